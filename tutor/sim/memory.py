@@ -22,7 +22,7 @@ STATE = np.uint16
 class Origin:
     """Where an undefined value arose."""
 
-    kind: Literal["fresh", "unwritten_read", "masked_lane", "arithmetic"]
+    kind: Literal["fresh", "unwritten_read", "unwritten_copy", "masked_lane", "arithmetic"]
     lines: tuple[int, ...]
     # A whole sentence. Only the first example at each place is kept.
     story: str = field(compare=False)

@@ -41,13 +41,13 @@ def multiply_high(a: Array, b: Array) -> Array:
 
 
 def float_to_integer(values: Array, dtype: np.dtype) -> Array:
-    """Truncates, and saturates at the type's limits. NaN gives 0, or the top bit for 64-bit results."""
+    """Truncates, and saturates at the type's limits. NaN gives 0, or the top bit if either type has 64."""
     limits, wide = np.iinfo(dtype), values.astype(np.float64)
     result = np.where((wide >= limits.min) & (wide < limits.max), wide, 0).astype(dtype)
     result[wide >= limits.max] = limits.max
     result[wide < limits.min] = limits.min
-    if dtype.itemsize == 8:
-        unsigned(result)[np.isnan(wide)] = 1 << 63
+    if 8 in (dtype.itemsize, values.itemsize):
+        unsigned(result)[np.isnan(wide)] = 1 << 8 * dtype.itemsize - 1
     return result
 
 

@@ -5,9 +5,12 @@ python tests/sim/ptx/record.py tests/sim/ptx/recorded      writes recorded.npz a
 
 import csv
 import json
+import pickle
 import re
 import subprocess
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +19,10 @@ import torch
 from tutor.checks.answer import Answer
 from tutor.checks.cuda import launch_line
 from tutor.checks.cuda.any_kernel import bind
-from tutor.checks.cuda.on_gpu import launch_on_gpu, load_on_gpu
+from tutor.checks.cuda.on_gpu import image_of, launch_on_gpu
 from tutor.checks.cuda.program import load_program
 from tutor.checks.monitor import Monitor
+from tutor.compilers.cuda.gpu import GpuKernel
 from tutor.sim.memory import Origins
 
 FILES = sorted((Path(__file__).parent / "kernels").glob("*.cu"))
@@ -34,17 +38,19 @@ METRICS = {
 }
 
 
-def run_all():
+def prepare(path):
+    answer = Answer(path, path.read_text(), Monitor(lambda beat: None, 0))
+    line = launch_line.parse(launch_line.find_in(answer.text))
+    program = load_program(answer, line.kernel)
+    bound, buffers = bind(line, program, Origins())
+    arguments = [argument if isinstance(argument, bytes) else argument.buffer.data for argument in bound]
+    return image_of(answer, line.kernel), program.kernel.function.name, line, arguments, buffers
+
+
+def run_all(launches):
     saved = {}
-    for path in CLEAN:
-        answer = Answer(path, path.read_text(), Monitor(lambda beat: None, 0))
-        line = launch_line.parse(launch_line.find_in(answer.text))
-        program = load_program(answer, line.kernel)
-        bound, buffers = bind(line, program, Origins())
-        arguments = [argument if isinstance(argument, bytes) else argument.buffer.data for argument in bound]
-        launch_on_gpu(
-            load_on_gpu(answer, program, line.kernel), line.grid, line.block, line.shared, arguments
-        )
+    for path, (image, symbol, line, arguments, buffers) in zip(CLEAN, launches, strict=True):
+        launch_on_gpu(GpuKernel(image, symbol), line.grid, line.block, line.shared, arguments)
         for name, values in buffers.items():
             saved[f"{path.stem}.{name}"] = (
                 values.astype(np.float32) if values.dtype.name == "bfloat16" else values
@@ -52,9 +58,9 @@ def run_all():
     return saved
 
 
-def counters():
+def counters(prepared):
     command = ["ncu", "--csv", "--page", "raw", "--clock-control", "none", "--print-metric-instances", "none"]
-    command += ["--metrics", ",".join(METRICS.values()), sys.executable, __file__]
+    command += ["--metrics", ",".join(METRICS.values()), sys.executable, __file__, "--again", prepared]
     lines = subprocess.check_output(command, text=True).splitlines()
     rows = [row for row in csv.DictReader(line for line in lines if line.startswith('"')) if row["ID"]]
     for path, row in zip(CLEAN, rows, strict=True):
@@ -63,11 +69,19 @@ def counters():
         yield path.stem, {"counters": counts}
 
 
-if __name__ == "__main__":
-    buffers = run_all()
-    if len(sys.argv) > 1:
-        np.savez_compressed(f"{sys.argv[1]}.npz", **buffers)
+def record(stem):
+    with ThreadPoolExecutor() as pool:
+        launches = list(pool.map(prepare, CLEAN))
+    with tempfile.NamedTemporaryFile() as prepared:
+        Path(prepared.name).write_bytes(pickle.dumps(launches))  # compiling again under ncu is slow
+        np.savez_compressed(f"{stem}.npz", **run_all(launches))
         about = f"{torch.cuda.get_device_name()}, CUDA {torch.version.cuda}"
-        Path(f"{sys.argv[1]}.json").write_text(
-            json.dumps({"_about": about, **dict(counters())}, indent=1) + "\n"
-        )
+        figures = {"_about": about, **dict(counters(prepared.name))}
+    Path(f"{stem}.json").write_text(json.dumps(figures, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "--again":
+        run_all(pickle.loads(Path(sys.argv[2]).read_bytes()))
+    else:
+        record(sys.argv[1])

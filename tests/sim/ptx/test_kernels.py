@@ -21,11 +21,20 @@ FILES = sorted((HERE / "kernels").glob("*.cu"))
 RECORDINGS = [
     (json.loads(path.read_text()), np.load(path.with_suffix(".npz"))) for path in HERE.glob("*.json")
 ]
+# For each kernel, how the names of its inexact counters begin.
 INEXACT = {
     "publish_by_flag": "global_load",  # how often a flag is polled is a matter of timing
-    "whole_program": "global",  # printf has traffic of its own
-    "calls_and_local_memory": "global",  # the GPU counts accesses through generic pointers, wherever they lead
+    # printf has traffic of its own.
+    **dict.fromkeys(("whole_program", "printf_formats"), "global"),
+    # The GPU counts accesses through generic pointers, wherever they lead.
+    **dict.fromkeys(("calls_and_local_memory", "virtual_shapes"), "global"),
+    # ptxas unrolls a loop, which regroups its lanes or lets it join loads from several trips.
+    **dict.fromkeys(("spmv_rows", "switch_of_operations"), "global_load"),
+    "gemm_register_tiles": "shared",
+    "async_copy_fills_zeros": "shared",  # filling with zeros takes passes of its own
 }
+# A GPU copies whatever the padding held.
+UNSPECIFIED = {"struct_padding_copied"}
 
 
 def expectation(path):
@@ -35,9 +44,9 @@ def expectation(path):
 @pytest.mark.parametrize("path", [p for p in FILES if expectation(p) != "clean"], ids=lambda path: path.stem)
 def test_a_faulty_kernel_gets_its_finding(path, runner):
     verdict = runner.run(Kernel(read_source(path), replay=True))
-    if expectation(path) == "unavailable":
+    if expectation(path).startswith("unavailable"):
         assert (verdict.status, verdict.findings) == ("unavailable", ())
-        assert re.search("cannot run the instruction|limit", verdict.reason)
+        assert expectation(path).partition(", naming ")[2] in verdict.reason
         return
     assert verdict.status == "fail", verdict.reason
     finding = verdict.findings[0]
@@ -57,7 +66,7 @@ def test_a_clean_kernel_matches_the_gpus(path, runner):
     recordings = [(counts[path.stem], saved) for counts, saved in RECORDINGS if path.stem in counts]
     assert recordings
     for recorded, saved in recordings:
-        for name, got in buffers.items():
+        for name, got in () if path.stem in UNSPECIFIED else buffers.items():
             want = saved[f"{path.stem}.{name}"]
             tolerance = 16 * np.finfo(want.dtype).eps if want.dtype.kind == "f" and want.itemsize > 2 else 0
             if tolerance:

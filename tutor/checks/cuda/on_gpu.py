@@ -24,13 +24,15 @@ _DEVICE_FAULTS: dict[str, Kind] = {
 }
 
 
+def image_of(answer: Answer, name: str) -> bytes:
+    if answer.path.suffix != ".cu":
+        return answer.text.encode()
+    names = [name] if "<" in name else []
+    return compile_cuda(answer.text, helpers_of(answer), names=names, arch=architecture(), cubin=True).cubin
+
+
 def load_on_gpu(answer: Answer, program: Program, name: str) -> GpuKernel:
-    image = answer.text.encode()
-    if answer.path.suffix == ".cu":
-        names = [name] if "<" in name else []
-        image = compile_cuda(
-            answer.text, helpers_of(answer), names=names, arch=architecture(), cubin=True
-        ).cubin
+    image = image_of(answer, name)
     try:
         return GpuKernel(image, program.kernel.function.name)
     except DriverError as error:

@@ -38,6 +38,7 @@ _SIZES |= {
     "bool": 1,
 }
 _SIZES |= dict.fromkeys(("float", "int", "unsigned", "int32_t", "uint32_t", "half2"), 4)
+_DECLARES_ARRAY = re.compile(r"__(?:shared|constant|device)__[^()]*\[")
 _ARRAY = re.compile(r"(\w+)\s*((?:\[[^\]]*\]\s*)+)")
 
 
@@ -160,7 +161,10 @@ def _from_ptx(
         plain = f"arg{position}" if "_param_" in variable.name else variable.name
         parameters.append(Parameter(own[1] if own and own.start() else plain, words, variable))
     line = declaration.lines[0] if declaration else None if source else kernels[0].line
-    return Program(Kernel(module, kernels[0], _layouts(text)), tuple(parameters), line, notes)
+    own_types = {*re.findall(r"\b(?:struct|class|union)\b[^;{}]*?(\w+)\s*(?::[^;{}]*)?\{", text)}
+    own_types |= {*re.findall(r"\btypedef\s+(?:struct|union)\b[^}]*\}\s*(\w+)", text)}
+    structures = [p.name for p in parameters if own_types.intersection(re.findall(r"\w+", p.declared))]
+    return Program(Kernel(module, kernels[0], _layouts(text), structures), tuple(parameters), line, notes)
 
 
 def _layouts(text: str) -> dict[str, Layout]:
@@ -178,7 +182,7 @@ def _layouts(text: str) -> dict[str, Layout]:
         return sum(int(np.prod([int(word) for word in term])) for term in terms)
 
     layouts: dict[str, Layout] = {}
-    for statement in re.findall(r"[^;{}]*__(?:shared|constant|device)__[^;{}()]*\[[^;{}]*", code):
+    for statement in filter(_DECLARES_ARRAY.search, re.split(r"[;{}]", code)):
         itemsize = next(
             (_SIZES[word] for word in re.findall(r"\w+", statement) if word in _SIZES and word != "unsigned"),
             0,

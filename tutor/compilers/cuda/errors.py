@@ -65,10 +65,18 @@ def explain(
             (line.partition(":")[2].strip() for line in log.split("\n") if "error" in line), log.strip()
         )
         return _finding(words, None)
-    error = errors[0]
+    # A parameter of an unknown type first draws a complaint about __global__, and only then the real one.
+    error = next((e for e in errors if e.line == errors[0].line and "is undefined" in e.text), errors[0])
+    error = error if "does not apply here" in errors[0].text else errors[0]
+    if "device-side kernel launch" in error.text:
+        raise Unsupported(
+            f"Line {error.line} launches a kernel from a kernel, which the simulator cannot do."
+        )
     named = set(re.findall(r'"(\w+)"', error.text))
+    # A constructor has its class's name, which errors of any kind may quote.
+    members = set(re.findall(r'(?:no member|constructor|identifier) "(\w+)', error.text))
     for declaration, refusal in left_out.items():
-        if declaration.name not in named:
+        if declaration.name not in (members if declaration.is_member else named):
             continue
         if refusal and "execution space" not in refusal.text and "host variables" not in refusal.text:
             return _finding(refusal.text, refusal.line)
@@ -92,6 +100,11 @@ def explain(
             f"NVIDIA's headers are incomplete: {error.text}. Install nvidia-cuda-cccl and nvidia-cuda-crt."
         )
     through = re.search(rf"at line (\d+) of {re.escape(filename)}", log)
+    if error.file.startswith("/") and not through:
+        raise Unsupported(
+            f"NVRTC cannot compile NVIDIA's {error.file.rpartition('/')[2]}, which this file includes: "
+            f"{clip(error.text, 200).rstrip('.')}. If only host code needs that include, remove it."
+        )
     place = (
         ""
         if error.file.startswith("__nv_name")
@@ -102,7 +115,7 @@ def explain(
 
 def _finding(words: str, line: int | None) -> Finding:
     advice = next((text for pattern, text in _ADVICE if re.search(pattern, words)), "")
-    message = f"The compiler rejects this: {clip(words, 300).rstrip('.')}. {advice}".strip()
+    message = f"The compiler rejects this: {clip(words, 300).rstrip('.:')}. {advice}".strip()
     # A missing mark is noticed only at the next token, which is often on the next line.
     before = (line - 1,) if line and line > 1 and words.startswith("expected a") else ()
     return Finding("compile", message, line, before)

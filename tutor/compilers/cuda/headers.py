@@ -1,79 +1,135 @@
 """The headers that CUDA programs include and NVRTC lacks, and where NVIDIA's own are."""
 
+import math
+import re
+import sys
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 # nvcc gives every file these without being asked.
 PRELUDE_NAME = "gpututor_prelude.h"
-_PRELUDE = r"""
-#pragma once
-#define INFINITY (__builtin_bit_cast(float, 0x7f800000))
-#define HUGE_VALF INFINITY
-#define HUGE_VAL ((double)INFINITY)
-#define NAN (__builtin_bit_cast(float, 0x7fc00000))
-#define M_PI 3.14159265358979323846
-#define M_PI_2 1.57079632679489661923
-#define M_E 2.7182818284590452354
-#define M_LN2 0.69314718055994530942
-#define M_LOG2E 1.4426950408889634074
-#define M_SQRT2 1.41421356237309504880
-#define M_SQRT1_2 0.70710678118654752440
-#define M_2_SQRTPI 1.12837916709551257390
-#define FLT_MAX 3.402823466e+38F
-#define FLT_MIN 1.175494351e-38F
-#define FLT_EPSILON 1.192092896e-07F
-#define DBL_MAX 1.7976931348623157e+308
-#define DBL_MIN 2.2250738585072014e-308
-#define DBL_EPSILON 2.2204460492503131e-16
-#define CHAR_BIT 8
-#define UCHAR_MAX 255
-#define SHRT_MAX 32767
-#define INT_MAX 2147483647
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 4294967295U
-#define LLONG_MAX 9223372036854775807LL
-#define LLONG_MIN (-LLONG_MAX - 1LL)
-#define ULLONG_MAX 18446744073709551615ULL
-#define INT32_MAX INT_MAX
-#define INT32_MIN INT_MIN
-#define UINT32_MAX UINT_MAX
-#define INT64_MAX LLONG_MAX
-#define UINT64_MAX ULLONG_MAX
-typedef unsigned int uint;
-typedef unsigned short ushort;
-namespace std {
-using ::size_t; using ::ptrdiff_t; using ::printf; using ::abs; using ::fabs; using ::sqrt; using ::exp;
-using ::log; using ::log2; using ::pow; using ::sin; using ::cos; using ::tan; using ::tanh; using ::erf;
-using ::floor; using ::ceil; using ::round; using ::fmax; using ::fmin; using ::fma; using ::fmod;
-using ::isnan; using ::isinf; using ::isfinite; using ::memcpy; using ::memset;
+_REALS = {
+    "INFINITY": "(__builtin_bit_cast(float, 0x7f800000))",
+    "HUGE_VALF": "INFINITY",
+    "HUGE_VAL": "((double)INFINITY)",
+    "NAN": "(__builtin_bit_cast(float, 0x7fc00000))",
+    "M_PI": math.pi,
+    "M_PI_2": math.pi / 2,
+    "M_PI_4": math.pi / 4,
+    "M_1_PI": 1 / math.pi,
+    "M_2_PI": 2 / math.pi,
+    "M_E": math.e,
+    "M_LN2": math.log(2),
+    "M_LN10": math.log(10),
+    "M_LOG2E": math.log2(math.e),
+    "M_LOG10E": math.log10(math.e),
+    "M_SQRT2": math.sqrt(2),
+    "M_SQRT1_2": math.sqrt(0.5),
+    "M_2_SQRTPI": 2 / math.sqrt(math.pi),
+    "FLT_MAX": "3.402823466e+38F",
+    "FLT_MIN": "1.175494351e-38F",
+    "FLT_EPSILON": "1.192092896e-07F",
+    "DBL_MAX": sys.float_info.max,
+    "DBL_MIN": sys.float_info.min,
+    "DBL_EPSILON": sys.float_info.epsilon,
+    "FLT_MANT_DIG": 24,
+    "DBL_MANT_DIG": 53,
 }
+# Each signed type's name in the limits, its unsigned partner's, its bits, and the suffix of its literals.
+_INTEGER_LIMITS = (
+    *(("SCHAR", "UCHAR", 8, ""), ("SHRT", "USHRT", 16, ""), ("INT", "UINT", 32, "")),
+    *(("LONG", "ULONG", 64, "L"), ("LLONG", "ULLONG", 64, "LL"), ("PTRDIFF", "SIZE", 64, "L")),
+    *((f"INT{bits}", f"UINT{bits}", bits, "LL" * (bits == 64)) for bits in (8, 16, 32, 64)),
+)
+_MATHS = """
+acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs fdim floor fma fmax
+fmin fmod frexp hypot ldexp lgamma llrint llround log log10 log1p log2 lrint lround modf nearbyint nextafter pow
+remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc
 """
-_INTEGERS = """
+_OTHERS_IN_STD = "size_t ptrdiff_t printf abs labs llabs isnan isinf isfinite signbit memcpy memset"
+
+
+def _prelude() -> str:
+    macros = {**_REALS, "CHAR_BIT": 8, "RAND_MAX": "INT_MAX"}
+    for signed, unsigned, bits, suffix in _INTEGER_LIMITS:
+        macros[f"{signed}_MAX"] = f"{2 ** (bits - 1) - 1}{suffix}"
+        macros[f"{signed}_MIN"] = f"(-{signed}_MAX - 1)"
+        macros[f"{unsigned}_MAX"] = f"{2**bits - 1}{'U' * (bits >= 32)}{suffix}"
+    in_std = [*_OTHERS_IN_STD.split(), *(name + suffix for name in _MATHS.split() for suffix in ("", "f"))]
+    return "\n".join(
+        (
+            "#pragma once",
+            *(f"#define {name} {value}" for name, value in macros.items()),
+            "typedef unsigned int uint; typedef unsigned short ushort; typedef unsigned long ulong;",
+            f"namespace std {{ {' '.join(f'using ::{name};' for name in in_std)} }}\n",
+        )
+    )
+
+
+# NVIDIA's headers make int64_t a long long, where Linux makes it a long. So min and max must take one of each.
+_INTEGERS = r"""
 #pragma once
 typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long long int64_t;
 typedef unsigned char uint8_t; typedef unsigned short uint16_t; typedef unsigned int uint32_t;
 typedef unsigned long long uint64_t; typedef long long intptr_t; typedef unsigned long long uintptr_t;
+typedef long ssize_t;
 namespace std {
 using ::int8_t; using ::int16_t; using ::int32_t; using ::int64_t; using ::intptr_t;
 using ::uint8_t; using ::uint16_t; using ::uint32_t; using ::uint64_t; using ::uintptr_t;
 }
-"""
+#define INT32_C(n) n
+#define UINT32_C(n) n##U
+#define INT64_C(n) n##LL
+#define UINT64_C(n) n##ULL
+#define GPUTUTOR_MIXED(f, wide, narrow) \
+  inline __device__ wide f(wide a, narrow b) { return f(a, (wide)b); } \
+  inline __device__ wide f(narrow a, wide b) { return f((wide)a, b); }
+GPUTUTOR_MIXED(min, int64_t, long) GPUTUTOR_MIXED(min, uint64_t, unsigned long)
+GPUTUTOR_MIXED(max, int64_t, long) GPUTUTOR_MIXED(max, uint64_t, unsigned long)
+""" + "".join(
+    f'#define PRI{kind}{bits} "{"ll" * (bits == 64)}{kind}"\n' for kind in "diux" for bits in (8, 16, 32, 64)
+)
+# A host's headers bring these types along, and programs rely on it.
+_HOST_HEADER = '#include "gpututor_integers.h"\n'
 # What a kernel needs of these is built in or in the prelude; the rest is for host code, which is left out.
-_EMPTY = """
+_HOST_HEADERS = """
+stdint.h cstdint inttypes.h cinttypes
 assert.h cassert float.h cfloat limits.h climits math.h cmath stdio.h cstdio stdlib.h cstdlib string.h cstring
 stddef.h cstddef stdbool.h time.h ctime sys/time.h unistd.h algorithm array chrono fstream functional iomanip
 iostream map memory numeric random sstream stdexcept string thread utility vector cuda.h cuda_runtime.h
 cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h device_functions.h cublas_v2.h
+ctype.h cctype errno.h cerrno stdarg.h cstdarg malloc.h memory.h getopt.h pthread.h omp.h mpi.h windows.h
+atomic bitset complex deque exception filesystem iterator list mutex optional ostream queue set
+stack string_view tuple unordered_map unordered_set bits/stdc++.h sm_20_atomic_functions.h device_atomic_functions.h
+cublas.h cublasLt.h cudnn.h cufft.h curand.h cusparse.h cusolverDn.h nccl.h nvToolsExt.h nvtx3/nvToolsExt.h
+helper_cuda.h helper_functions.h helper_timer.h
 """
-SUPPLIED = {
-    PRELUDE_NAME: _PRELUDE,
-    **dict.fromkeys(("stdint.h", "inttypes.h", "cstdint", "cinttypes"), '#include "gpututor_integers.h"\n'),
+# Libraries that only host code uses, by folder.
+_HOST_LIBRARY = re.compile(
+    r"#\s*include\s*[<\"]((?:thrust|torch|ATen|c10|pybind11|opencv2|sys)/(?!complex)[\w/.]+)"
+)
+# The whole of CUB has host code, which NVRTC refuses. These are its parts for use inside a kernel.
+_CUB = (
+    "block/block_load block/block_store block/block_reduce block/block_scan warp/warp_reduce warp/warp_scan"
+)
+_LARGER_CUB = {"BlockRadixSort": "block_radix_sort", "BlockHistogram": "block_histogram"}
+_SUPPLIED = {
+    PRELUDE_NAME: _prelude(),
     "gpututor_integers.h": _INTEGERS,
     "limits": "#include <cuda/std/limits>\nnamespace std { using ::cuda::std::numeric_limits; }\n",
     "type_traits": "#include <cuda/std/type_traits>\nnamespace std { using namespace ::cuda::std; }\n",
-    **dict.fromkeys(_EMPTY.split(), "\n"),
+    **dict.fromkeys(_HOST_HEADERS.split(), _HOST_HEADER),
 }
+
+
+def supplied_for(source: str) -> dict[str, str]:
+    cub = [*_CUB.split(), *(f"block/{file}" for name, file in _LARGER_CUB.items() if name in source)]
+    return {
+        **_SUPPLIED,
+        **dict.fromkeys(_HOST_LIBRARY.findall(source), _HOST_HEADER),
+        "cub/cub.cuh": "".join(f"#include <cub/{part}.cuh>\n" for part in cub),
+    }
 
 
 @cache

@@ -9,7 +9,7 @@ from cuda.bindings import nvrtc
 
 from tutor.compilers.cuda import headers
 from tutor.compilers.cuda.errors import Diagnostic, diagnostics, explain
-from tutor.compilers.cuda.outline import Declaration, declarations, without
+from tutor.compilers.cuda.outline import Declaration, declarations, member_functions, without
 from tutor.verdict import Fault, Unsupported
 
 # The learner's file goes by this name, whatever it is called: the name ends up inside the PTX.
@@ -59,21 +59,21 @@ def compile_cuda(
     ]
     flags += ["--ptxas-options=-v"] if cubin else []
     # NVRTC compiles device code only. Plain functions are host code; so is whatever else it refuses.
-    for found in reversed(declarations(text)):
+    for found in sorted([*declarations(text), *member_functions(text)], key=lambda found: -found.start):
         if found.is_function and not found.for_device and (word := re.search(r"\bconstexpr\b", found.code)):
             at = found.start + word.start()  # sizes of arrays come from these, so both sides need them
             text = f"{text[:at]}__host__ __device__ {text[at:]}"
     outline = declarations(text)
     left_out: dict[Declaration, Diagnostic | None] = {
         found: None
-        for found in outline
-        if found.is_function and not found.for_device and _is_plain(found, text)
+        for found in (*(found for found in outline if found.is_function), *member_functions(text))
+        if not found.for_device and _is_plain(found, text)
     }
     while True:
         source = text
         for declaration in left_out:
             source = without(source, declaration)
-        compiled, log = _run(source, {**headers.SUPPLIED, **(helpers or {})}, names, flags, cubin)
+        compiled, log = _run(source, {**headers.supplied_for(text), **(helpers or {})}, names, flags, cubin)
         if compiled:
             return compiled
         log = log.replace("At end of source:", f"{FILENAME}({text.rstrip().count(chr(10)) + 1}):")

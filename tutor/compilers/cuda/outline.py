@@ -1,7 +1,7 @@
 """The top-level declarations of a CUDA file, found without parsing C++."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _NOT_CODE = re.compile(
     r"""//(?:\\\n|[^\n])*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'|^[ \t]*\#(?:\\\n|[^\n])*""",
@@ -12,6 +12,11 @@ _OPENS_SCOPE = re.compile(r"\s*(?:(?:inline\s+)?namespace\b[\w\s:]*|extern\s*)$"
 _ATTRIBUTE = re.compile(
     r"\b(?:__launch_bounds__|__align__|alignas|__maxnreg__|__attribute__)\s*\((?:[^()]|\([^()]*\))*\)"
 )
+_CLASS = re.compile(r"(?:template\s*<[^{]*>\s*|typedef\s+)?(?:struct|class|union)\b[^(=]*$")
+_PROTOTYPE = re.compile(r"(?!static_assert|typedef|using)[^=(]*\(\s*(?!\*)[^{]*\)[\w\s]*;")
+_ACCESS = re.compile(r"^(?:\s*(?:public|private|protected)\s*:)+")
+# As after x{1} in `Point() : x{1}, y{2} {}`.
+_MORE_INITIALISERS = re.compile(r"\s*[,{]")
 
 
 def blank(text: str) -> str:
@@ -30,6 +35,7 @@ class Declaration:
     lines: range
     # Without comments, strings and preprocessor lines.
     code: str
+    is_member: bool = False
 
     @property
     def head(self) -> str:
@@ -45,9 +51,8 @@ class Declaration:
 
     @property
     def is_function(self) -> bool:
-        return "(" in re.sub(r"template\s*<[^>]*>", "", self.head).partition("=")[0] and self.code.endswith(
-            "}"
-        )
+        head = re.sub(r"template\s*<[^>]*>|operator\s*\W+?(?=\()", "", self.head)
+        return "(" in head.partition("=")[0] and self.code.endswith("}")
 
     @property
     def name(self) -> str:
@@ -63,9 +68,28 @@ class Declaration:
 
 
 def declarations(text: str) -> list[Declaration]:
-    code, found = code_only(text), []
-    start = depth = 0
-    for mark in re.finditer(r"[{};]", code):
+    return _between(code_only(text), 0, len(text))
+
+
+def member_functions(text: str) -> list[Declaration]:
+    """Of the classes at the top level, whether defined there or only declared."""
+    code = code_only(text)
+    classes = (
+        found for found in _between(code, 0, len(code)) if _CLASS.match(found.head) and "{" in found.code
+    )
+    return [
+        replace(member, is_member=True)
+        for found in classes
+        for member in _between(
+            code, found.start + found.code.index("{") + 1, found.start + found.code.rfind("}")
+        )
+        if member.is_function or _PROTOTYPE.fullmatch(member.head)
+    ]
+
+
+def _between(code: str, start: int, end: int) -> list[Declaration]:
+    found, depth = [], 0
+    for mark in re.compile(r"[{};]").finditer(code, start, end):
         at = mark.end()
         if depth == 0 and (mark[0] == "}" or (mark[0] == "{" and _OPENS_SCOPE.match(code[start : at - 1]))):
             start = at  # the edge of a namespace, or of extern "C"
@@ -73,7 +97,9 @@ def declarations(text: str) -> list[Declaration]:
         depth += {"{": 1, "}": -1, ";": 0}[mark[0]]
         if depth or mark[0] == "{":
             continue
-        begin = at - len(code[start:at].lstrip())
+        if _MORE_INITIALISERS.match(code, at) and mark[0] == "}":
+            continue
+        begin = at - len(_ACCESS.sub("", code[start:at]).lstrip())
         lines = range(code.count("\n", 0, begin) + 1, code.count("\n", 0, at) + 2)
         declaration = Declaration(begin, at, lines, code[begin:at])
         if mark[0] == ";" or declaration.is_function:

@@ -1,10 +1,11 @@
 """Parameters, and the two functions that kernels call from the system: printf and assert."""
 
 import re
+from typing import Any
 
 import numpy as np
 
-from tutor.sim.memory import STATE
+from tutor.sim.memory import STATE, UNDEFINED
 from tutor.sim.ptx.operands import items, reader, writer
 from tutor.sim.ptx.spaces import resolve
 from tutor.sim.ptx.state import Array, Frame, Group, Step, fail
@@ -12,7 +13,7 @@ from tutor.sim.ptx.syntax import TYPES, Instruction, Operand, PtxError, Symbol, 
 from tutor.verdict import Unsupported
 
 MOST_PRINTED = 2000
-_CONVERSION = re.compile(r"%([-+ #0]*\d{0,3}(?:\.\d{0,3})?)(hh|h|ll|l|z)?([%cdiouxXpeEfFgGs])")
+_CONVERSION = re.compile(r"%([-+ #0]*(?:\*|\d{0,3})(?:\.(?:\*|\d{0,3}))?)(hh|h|ll|l|z)?([%cdiouxXpeEfFgGs])")
 
 
 def _parameter(frame: Frame, name: str) -> tuple[Array, Array]:
@@ -107,6 +108,13 @@ def call_system(group: Group, call: Instruction, name: str) -> None:
     launch.printed += len(group)
 
 
+def _require_defined(thread: Group, call: Instruction, address: int, size: int) -> None:
+    place = next(resolve(thread, call, "load", np.array([address]), size))
+    states = place.region.buffer.states_at(place.in_buffer() // size, size)
+    if states[0] >= UNDEFINED and not thread.launch.origins.are_fresh(states)[0]:
+        thread.launch.used_undefined(call, states, "is printed")
+
+
 def _bytes_from(thread: Group, call: Instruction, address: int) -> bytes:
     place = next(resolve(thread, call, "load", np.array([address]), 1))
     start = int(place.in_buffer()[0])
@@ -122,15 +130,20 @@ def _string(thread: Group, call: Instruction, address: int) -> str:
 def _formatted(thread: Group, call: Instruction, pattern: int, arguments: int) -> str:
     data, offset = _bytes_from(thread, call, arguments) if arguments else b"", 0
 
-    def convert(found: re.Match[str]) -> str:
+    def take(code: str, size: int) -> Any:
         nonlocal offset
+        offset += -offset % size + size
+        if offset <= len(data):
+            _require_defined(thread, call, arguments + offset - size, size)
+        return np.frombuffer(data[offset - size : offset].ljust(size, b"\0"), f"{code}{size}")[0].item()
+
+    def convert(found: re.Match[str]) -> str:
         flags, length, kind = found.groups()
         if kind == "%":
             return "%"
+        flags = re.sub(r"\*", lambda star: str(min(abs(take("i", 4)), 999)), flags)
         size = 8 if kind in "eEfFgGsp" or length in ("l", "ll", "z") else 4
-        offset += -offset % size + size
-        code = "f" if kind in "eEfFgG" else "i" if kind in "di" else "u"
-        value = np.frombuffer(data[offset - size : offset].ljust(size, b"\0"), f"{code}{size}")[0].item()
+        value = take("f" if kind in "eEfFgG" else "i" if kind in "di" else "u", size)
         if kind == "s":
             value = _string(thread, call, value) if value else "(null)"
         return str(

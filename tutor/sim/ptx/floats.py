@@ -7,6 +7,7 @@ import numpy as np
 
 from tutor.sim import numeric
 from tutor.sim.numeric import Array, unsigned
+from tutor.sim.ptx import packed
 from tutor.sim.ptx.flow import Flow
 from tutor.sim.ptx.operands import expect_only, lanewise, unsupported
 from tutor.sim.ptx.state import Step, builds
@@ -77,8 +78,8 @@ def _finished(instruction: Instruction, function: Function) -> Function:
     return finished
 
 
-def _halves(packed: Array, kind: str) -> Array:
-    return packed[:, None].copy().view(TYPES[kind.removesuffix("x2")])
+def _halves(pairs: Array, kind: str) -> Array:
+    return pairs[:, None].copy().view(TYPES[kind.removesuffix("x2")])
 
 
 def _packed(halves: Array) -> Array:
@@ -169,6 +170,8 @@ def _compare(instruction: Instruction, flow: Flow) -> Step:
 
 @builds("cvt")
 def _convert(instruction: Instruction, flow: Flow) -> Step:
+    if instruction.has(*packed.SMALL_FLOATS):
+        return packed.convert_small_floats(instruction)
     expect_only(instruction, "rn", *_DIRECTED, *_TO_WHOLE, "ftz", "sat", "relu")
     target, source = instruction.types
     to, mode, whole = (

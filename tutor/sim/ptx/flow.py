@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from tutor.sim.ptx.merging import merged_accesses
 from tutor.sim.ptx.syntax import (
     Address,
     Function,
@@ -50,7 +51,7 @@ class Loop:
     # The registers that decide its branches, and the instructions in it that compute those.
     steering: list[Register]
     steered_by: list[Instruction]
-    # The integer comparisons that can end it.
+    # The comparisons that can end it.
     tests: list[Instruction]
     has_one_exit: bool
 
@@ -78,15 +79,23 @@ class Flow:
         self.nodes = self._order(_reachable(self.entry), self.entry)
         for rank, node in enumerate(self.nodes):
             node.rank = rank
-        self.read = {register.name for instruction in self.instructions for register in instruction.sources}
+        # For each register, the instructions that read it.
+        self.read: dict[str, list[Instruction]] = {}
+        for instruction in self.instructions:
+            for register in instruction.sources:
+                self.read.setdefault(register.name, []).append(instruction)
         self.written = {
             register.name for instruction in self.instructions for register in instruction.results
         }
+        self.merged = merged_accesses([node.body for node in self.nodes], self.instructions)
         self.read_before_written = self._live_at_entry()
         self.unchecked_loads = {
             *(i for loop in self.loops for i in loop.steered_by if is_coherent_read(i)),
             *self._first_guesses(),
         }
+
+    def users_of(self, instruction: Instruction) -> list[Instruction]:
+        return [user for register in instruction.results for user in self.read.get(register.name, ())]
 
     def blamed_lines(self, access: Instruction) -> tuple[int, ...]:
         """With the line that computed the address. The compiler files a load that only feeds a copy under the store."""
@@ -241,7 +250,7 @@ def _loop(nodes: list[Node]) -> Loop:
     deciding += [
         w for i in deciding if i.has("pred") for source in i.sources for w in writers.get(source.name, ())
     ]
-    tests = [test for test in deciding if test.opcode == "setp" and test.types and test.types[-1][0] in "sub"]
+    tests = [test for test in deciding if test.opcode == "setp" and test.types and "x2" not in test.types[-1]]
     lines = [line for i in (*exits, *branches, *instructions) for line in i.lines[:1]]
     return Loop(
         tuple(dict.fromkeys(lines))[:6],

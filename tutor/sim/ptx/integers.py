@@ -8,7 +8,7 @@ import numpy as np
 from tutor.sim import libdevice, numeric
 from tutor.sim.memory import STATE, Origin
 from tutor.sim.numeric import Array, unsigned
-from tutor.sim.ptx import floats
+from tutor.sim.ptx import floats, packed
 from tutor.sim.ptx.flow import Flow
 from tutor.sim.ptx.operands import expect_only, items, lanewise, reader, unsupported, writer
 from tutor.sim.ptx.state import Group, Step, builds
@@ -43,6 +43,8 @@ def _arithmetic(instruction: Instruction, flow: Flow) -> Step:
     kind, opcode = instruction.types[-1], instruction.opcode
     if "f" in kind:
         return floats.arithmetic(instruction, flow)
+    if kind.endswith("x2"):
+        return packed.pairwise(instruction, _PLAIN[opcode])
     if instruction.has("cc") or opcode in ("addc", "subc"):
         return _with_carry(instruction, lambda a, b: (a, b))
     expect_only(instruction, "sat", "relu")
@@ -102,9 +104,10 @@ def _with_carry(instruction: Instruction, terms: Callable[..., tuple[Array, Arra
 
     def function(*operands: Array) -> list[Array]:
         a, b = map(unsigned, terms(*operands[:-1]))
-        carry = operands[-1] & carried
-        total = a - b - carry if subtract else a + b + carry
-        return [total, (a < b) | ((a == b) & carry) if subtract else (total < a) | ((total == a) & carry)]
+        # A GPU subtracts by adding the complement, so its flag means "no borrow". 128-bit division relies on it.
+        carry = operands[-1] if carried else np.array([subtract])
+        total = a + (~b if subtract else b) + carry
+        return [total, (total < a) | ((total == a) & carry)]
 
     target, *sources = instruction.operands
     results = Several((target, _CARRY)) if instruction.has("cc") else target
@@ -172,6 +175,18 @@ def _count_bits(instruction: Instruction, flow: Flow) -> Step:
     return lanewise(instruction, find if instruction.opcode == "bfind" else function, instruction.types)
 
 
+@builds("fns")
+def _find_set_bit(instruction: Instruction, flow: Flow) -> Step:
+    def function(mask: Array, base: Array, steps: Array) -> Array:
+        mask, base, steps = (column[:, None] for column in np.broadcast_arrays(mask, base, steps))
+        places = base + np.sign(steps) * np.arange(32)
+        set_bits = (places >= 0) & (places < 32) & (mask >> (places & 31) & 1 == 1)
+        wanted = set_bits & (set_bits.cumsum(1) == np.maximum(np.abs(steps), 1))
+        return np.asarray(np.where(wanted, places, -1).max(1))
+
+    return lanewise(instruction, function, ["u32", "u32", "s32"])
+
+
 @builds("bfe")
 def _extract(instruction: Instruction, flow: Flow) -> Step:
     def function(a: Array, start: Array, length: Array) -> Array:
@@ -225,15 +240,6 @@ def _truth_table(instruction: Instruction, flow: Flow) -> Step:
         return np.asarray(sum(term * (table >> row & 1) for row, term in enumerate(terms)))
 
     return lanewise(instruction, function, ["u32"] * 4)
-
-
-@builds("dp4a")
-def _dot_bytes(instruction: Instruction, flow: Flow) -> Step:
-    def function(a: Array, b: Array, total: Array) -> Array:
-        left, right = (x[:, None].copy().view(f"{x.dtype.kind}1").astype(np.int32) for x in (a, b))
-        return np.asarray((left * right).sum(1, dtype=np.int32) + total)
-
-    return lanewise(instruction, function, [*instruction.types, "s32"])
 
 
 @builds("selp", "slct")

@@ -1,18 +1,18 @@
 """Launches a kernel: checks the launch, binds its arguments, and runs it a wave of blocks at a time."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from tutor.sim.counters import Counters
-from tutor.sim.memory import UNDEFINED, Origins, View
+from tutor.sim.memory import KERNEL, UNDEFINED, Origins, View
 from tutor.sim.ptx.flow import Flow
 from tutor.sim.ptx.ordering import Fences
 from tutor.sim.ptx.scheduler import Scheduler, weight_of
-from tutor.sim.ptx.spaces import Layout, Spaces
+from tutor.sim.ptx.spaces import Layout, Region, Spaces
 from tutor.sim.ptx.state import Launch, OutOfWork, Size, Wave
 from tutor.sim.ptx.syntax import Function, Module, PtxError, Symbol, Variable
 from tutor.verdict import Fault, Finding, Unsupported, finding_at
@@ -22,6 +22,7 @@ _WAVE_THREADS, _WAVE_BYTES = 1 << 15, 1 << 22
 # An H100 holds this many threads and blocks at once. Blocks that wait for each other must share a wave.
 _RESIDENT_THREADS, _RESIDENT_BLOCKS = 132 * 2048, 132 * 32
 _STATIC_SHARED_LIMIT, _SHARED_LIMIT = 48 * 1024, 232_448
+_LARGEST_STRUCTURE = 256
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,14 @@ class Outcome:
 
 class Kernel:
     def __init__(
-        self, module: Module, function: Function, layouts: Mapping[str, Layout] | None = None
+        self,
+        module: Module,
+        function: Function,
+        layouts: Mapping[str, Layout] | None = None,
+        structures: Collection[str] = (),
     ) -> None:
+        """`structures` are the parameters that point to the source's own types, which may have padding."""
+        self._structures = structures
         self.module, self.function, self._layouts = module, function, layouts or {}
         self._flow = cache(Flow)
         reached = [function]
@@ -82,7 +89,7 @@ class Kernel:
                 launch.spaces.bind_parameter(parameter, argument)
             with np.errstate(all="ignore"):
                 self._run(launch)
-            _look_for_undefined_results(launch)
+            _look_for_undefined_results(launch, self._structures)
         except PtxError as error:
             stopped = Finding("compile", str(error), error.line)
         except Fault as fault:
@@ -163,13 +170,28 @@ def _symbols(instruction: object) -> list[Symbol]:
     return [inner] if isinstance(inner, Symbol) else []
 
 
-def _look_for_undefined_results(launch: Launch) -> None:
+def _is_padding(region: Region, states: np.ndarray, origins: Origins) -> bool:
+    """Whether every structure that was stored has the same few words unwritten, and those were only copied."""
+    undefined, stored = states >= UNDEFINED, states >= KERNEL
+    if any(origins[state].kind != "unwritten_copy" for state in np.unique(states[undefined])):
+        return False
+    for words in range(2, min(len(states), _LARGEST_STRUCTURE // region.buffer.unit) + 1):
+        whole = len(states) // words * words
+        holes = undefined[:whole].reshape(-1, words)[stored[:whole].reshape(-1, words).any(1)]
+        if not undefined[whole:].any() and (holes == holes[0]).all() and 2 * holes[0].sum() < words:
+            return True
+    return False
+
+
+def _look_for_undefined_results(launch: Launch, structures: Collection[str]) -> None:
     for region in launch.spaces.regions:
         buffer = region.buffer
         if region.space != "global" or buffer.uniform is not None or not buffer.maybe_undefined:
             continue
         states = buffer.states * ~launch.origins.are_fresh(buffer.states)
         if not launch.undefined_use and states.max(initial=0) >= UNDEFINED:
+            if region.name in structures and _is_padding(region, states, launch.origins):
+                continue
             state = int(states[states >= UNDEFINED].min())  # the one that arose first
             origin, store = launch.origins[state], launch.undefined_stores[state]
             element = region.element(int((states == state).argmax()) * buffer.unit, buffer.unit)

@@ -13,8 +13,22 @@ from tutor.sim.ptx.syntax import TYPES, Instruction
 from tutor.verdict import Fault, finding_at
 
 _FIRST_LOOK = 64
-# A loop with no counter heading for its bound is blamed after this many trips, if the data is smaller too.
+# A loop whose counters step evenly and miss its bound is blamed after this many trips, if the data is smaller too.
 _PATIENCE = 1 << 14
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    """Of every thread in the wave, at the end of one trip."""
+
+    trip: int
+    # Which of them made that trip. The others may be anywhere.
+    present: Array
+    steering: list[Array]
+    # For each test that can end the loop, its left side less its right.
+    gaps: list[Array]
+    memory_changes: int
+    work: int
 
 
 @dataclass
@@ -23,50 +37,87 @@ class LoopWatch:
     trips: int = 0
     # Whether, when last looked at, a counter was heading for the loop's bound.
     counting_down: bool = False
-    _before: tuple[list[Array], int, dict[Instruction, Array], int] | None = None
+    # A look takes two trips in a row, at each power of two. These are the first trips of the last two looks.
+    _earlier: _Snapshot | None = None
+    _latest: _Snapshot | None = None
+    _last_poll: _Snapshot | None = None
+
+    def restart(self) -> None:
+        self.trips, self._earlier, self._latest = 0, None, None
 
     def must_wait(self, group: Group) -> bool:
         """Called once a trip. True if the group can go no further until memory changes."""
         self.trips += 1
-        looking = self.trips >= _FIRST_LOOK and (self.trips - 1) & (self.trips - 2) == 0
-        if not (
-            looking or self.loop.polls or (self.trips >= _FIRST_LOOK and self.trips & (self.trips - 1) == 0)
-        ):
-            return False
-        frame, launch, before = group.frame, group.launch, self._before
-        registers = [frame.register(register).copy() for register in self.loop.steering]
-        gaps = {test: _gap(group, test) for test in self.loop.tests}
-        self._before = (registers, launch.memory_changes, gaps, launch.work)
-        if before is None or not (looking or self.loop.polls):
-            return False
-        same = all(
-            np.array_equal(old[group.at], new[group.at])
-            for old, new in zip(before[0], registers, strict=True)
-        )
-        if same and not self.loop.reads_memory:
-            advice = "nothing in it changes its condition."
-            if self.loop.steering and not self.loop.steered_by:
-                advice += (
-                    " If it waits for a flag that another thread sets, that flag must be volatile or atomic."
-                )
-            self.blame(f"T{group.name(0)[1:]} never leaves this loop: {advice}")
-        if same and before[1] == launch.memory_changes:
+        latest = self._latest
+        looking = bool(latest and latest.trip == self.trips - 1)
+        if not latest or (self.counting_down and not looking) or not latest.present[group.at].all():
+            latest, looking = None, False
+        if self.loop.polls:
+            before, self._last_poll = self._last_poll, self._snapshot(group)
+            if before and self._is_back_at(before, group):
+                return True
+        elif latest and self._is_back_at(latest, group):
             return True
         if looking:
-            left = min(
-                (_trips_left(test, before[2][test], gap, group) for test, gap in gaps.items()), default=inf
-            )
-            self.counting_down = left < 2**30
-            if (
-                self.counting_down
-                and self.loop.has_one_exit
-                and left * (launch.work - before[3]) > 4 * launch.work_limit
-            ):
-                raise OutOfWork
-            largest = max((region.size for region in launch.spaces.regions), default=0)
-            if not self.counting_down and self.trips > max(_PATIENCE, largest):
-                self.blame_as_endless()
+            self._look(group)
+        elif self.trips >= _FIRST_LOOK and self.trips & (self.trips - 1) == 0:
+            self._earlier, self._latest = self._latest, self._snapshot(group)
         return False
+
+    def _snapshot(self, group: Group) -> _Snapshot:
+        steering = [group.frame.register(register).copy() for register in self.loop.steering]
+        gaps = [_gap(group, test) for test in self.loop.tests]
+        present = np.zeros(group.wave.size, bool)
+        present[group.at] = True
+        return _Snapshot(self.trips, present, steering, gaps, group.launch.memory_changes, group.launch.work)
+
+    def _is_back_at(self, before: _Snapshot, group: Group) -> bool:
+        pairs = zip(before.steering, map(group.frame.register, self.loop.steering), strict=True)
+        if not all(np.array_equal(old[group.at], new[group.at]) for old, new in pairs):
+            return False
+        never = f"T{group.name(0)[1:]} never leaves this loop"
+        unchanged = before.memory_changes == group.launch.memory_changes
+        if self.trips - before.trip > 1 and not self.loop.polls and (unchanged or not self.loop.reads_memory):
+            self.blame(f"{never}: it goes round the same values, and none of them ends it.")
+        if not self.loop.reads_memory:
+            advice = " If it waits for a flag that another thread sets, that flag must be volatile or atomic."
+            hoisted = self.loop.steering and not self.loop.steered_by
+            self.blame(f"{never}: nothing in it changes its condition.{advice if hoisted else ''}")
+        return unchanged
+
+    def _look(self, group: Group) -> None:
+        assert self._latest
+        launch, before, now = group.launch, self._latest, self._snapshot(group)
+        courses = zip(self.loop.tests, before.gaps, now.gaps, strict=True)
+        left = min(
+            (_trips_left(test, old[group.at], new[group.at]) for test, old, new in courses), default=inf
+        )
+        self.counting_down = left < 2**30
+        if not self.counting_down:
+            largest = max((region.size for region in launch.spaces.regions), default=0)
+            if self.trips > max(_PATIENCE, largest) and self._is_predictable(group, now):
+                self.blame_as_endless()
+            return
+        too_far = self.loop.has_one_exit and left * (now.work - before.work) > 4 * launch.work_limit
+        # A value that jumps about may seem to creep towards the bound for one trip.
+        if too_far and self._is_predictable(group, now):
+            raise OutOfWork
+
+    def _is_predictable(self, group: Group, now: _Snapshot) -> bool:
+        """False for a search or a random walk, which may end on any trip, and so runs to the limit on work."""
+        if not (self._earlier and self._latest and self._earlier.present[group.at].all()):
+            return False
+        trips = self._latest.trip - self._earlier.trip
+
+        def is_even(first: Array, second: Array, third: Array) -> bool:
+            first, second, third = (values[group.at].astype(np.float64) for values in (first, second, third))
+            return bool(np.allclose(second - first, (third - second) * trips, rtol=0.01))
+
+        gaps = list(zip(self._earlier.gaps, self._latest.gaps, now.gaps, strict=True))
+        if any((second != third)[group.at].any() for _, second, third in gaps):
+            return all(is_even(*course) for course in gaps)
+        steering = zip(self._earlier.steering, self._latest.steering, now.steering, strict=True)
+        return all(is_even(*course) for course in steering)
 
     def blame_as_endless(self) -> NoReturn:
         self.blame(
@@ -78,17 +129,15 @@ class LoopWatch:
 
 
 def _gap(group: Group, test: Instruction) -> Array:
-    everyone = Group(group.frame, group.wave.everyone)
-    a, b = (
-        reader(operand, TYPES[test.types[-1]])(everyone).astype(np.int64) for operand in test.operands[1:3]
-    )
+    everyone, dtype = Group(group.frame, group.wave.everyone), TYPES[test.types[-1]]
+    wide = np.int64 if dtype.kind in "iu" else np.float64
+    a, b = (reader(operand, dtype)(everyone).astype(wide) for operand in test.operands[1:3])
     return everyone.full(a - b)
 
 
-def _trips_left(test: Instruction, before: Array, now: Array, group: Group) -> float:
-    before, now = before[group.at], now[group.at]
+def _trips_left(test: Instruction, before: Array, now: Array) -> float:
     step = before - now
     closing = np.abs(now) < np.abs(before)
-    if test.modifiers[0] in ("eq", "ne"):
+    if test.modifiers[0] in ("eq", "ne", "equ", "neu"):
         closing &= now % np.where(step == 0, 1, step) == 0
     return float((now / step).max()) if closing.all() else inf

@@ -105,6 +105,8 @@ def _symbol(group: Group, symbol: Symbol) -> Array:
         return np.asarray(number // (1, size[0], size[0] * size[1])[at] % size[at])
     if name in _SPECIAL:
         return np.atleast_1d(_SPECIAL[name](group))
+    if name.startswith("%envreg"):
+        raise Unsupported("A grid-wide barrier needs a cooperative launch, which the simulator cannot do.")
     if name.startswith("%"):
         raise Unsupported(f"The simulator lacks the special register {symbol.name}.")
     return np.array([launch.spaces.address_of(symbol.name, group.frame) + symbol.offset])

@@ -73,6 +73,33 @@ class Fences:
         return result
 
 
+class _Meetings:
+    """When each thread last met the lanes of its warp, directly or through others."""
+
+    def __init__(self, threads: int) -> None:
+        self._whole = np.zeros(threads, np.int32)
+        self._by_lane: Array | None = None
+
+    def meet(self, threads: Array, warps: Array, masks: Array, tick: int) -> None:
+        partial = masks != 0xFFFFFFFF
+        self._whole[threads[~partial]] = tick
+        if partial.any():
+            if self._by_lane is None:
+                self._by_lane = np.zeros((len(self._whole), 32), np.int32)
+            threads, masks = threads[partial], masks[partial].astype(np.int64)
+            teams, team = np.unique(warps[partial] << 32 | masks, return_inverse=True)
+            pooled = ((teams[:, None] >> np.arange(32) & 1) * tick).astype(np.int32)
+            np.maximum.at(pooled, team, self._by_lane[threads])
+            self._by_lane[threads] = pooled[team]
+
+    def latest(self, threads: Array, lanes: Array | None = None) -> Array:
+        """With those lanes, or with any."""
+        if self._by_lane is None:
+            return np.asarray(self._whole[threads])
+        in_part = self._by_lane[threads].max(1) if lanes is None else self._by_lane[threads, lanes]
+        return np.asarray(np.maximum(self._whole[threads], in_part))
+
+
 class WaveOrder:
     """Threads are numbered within the wave here."""
 
@@ -80,9 +107,7 @@ class WaveOrder:
         self._first_block, self._per_block, self._fences = first_block, per_block, fences
         self._first = first_block * per_block
         self._block_met = np.zeros(blocks, np.int32)
-        # For each thread, when it last met each lane of its warp, directly or through others.
-        self._lane_met: Array | None = None
-        self._warp_met = np.zeros(blocks * per_block, np.int32)
+        self._met, self._synced = _Meetings(blocks * per_block), _Meetings(blocks * per_block)
 
     def meet_as_blocks(self, threads: Array, tick: int) -> None:
         blocks = threads // self._per_block
@@ -90,31 +115,23 @@ class WaveOrder:
         if self._fences:
             self._fences.share(threads + self._first, blocks)
 
-    def meet_in_warps(self, threads: Array, warps: Array, masks: Array, tick: int) -> None:
-        partial = masks != 0xFFFFFFFF
-        self._warp_met[threads[~partial]] = tick
+    def meet_in_warps(
+        self, threads: Array, warps: Array, masks: Array, tick: int, *, orders_stores: bool
+    ) -> None:
+        """A shuffle or vote comes after the loads that feed it, but only __syncwarp makes stores visible."""
+        self._met.meet(threads, warps, masks, tick)
+        if orders_stores:
+            self._synced.meet(threads, warps, masks, tick)
         if self._fences:
             self._fences.share(threads + self._first, warps)
-        if partial.any():
-            if self._lane_met is None:
-                self._lane_met = np.zeros((len(self._warp_met), 32), np.int32)
-            threads, masks = threads[partial], masks[partial].astype(np.int64)
-            teams, team = np.unique(warps[partial] << 32 | masks, return_inverse=True)
-            pooled = ((teams[:, None] >> np.arange(32) & 1) * tick).astype(np.int32)
-            np.maximum.at(pooled, team, self._lane_met[threads])
-            self._lane_met[threads] = pooled[team]
 
     def ordered(self, who: Array, other: Array, tick: Array, action: Action) -> Array:
         block = (who >> THREAD_BITS) - self._first_block
         result = (who >> THREAD_BITS == other >> THREAD_BITS) & (self._block_met[block] > tick)
         if result.all():
             return result
-        me = block * self._per_block + (who & _THREAD)
-        met = (
-            self._warp_met[me]
-            if self._lane_met is None
-            else np.maximum(self._warp_met[me], self._lane_met[me, other & 31])
-        )
+        meetings = self._synced if action == "store" else self._met
+        met = meetings.latest(block * self._per_block + (who & _THREAD), other & 31)
         result |= (who >> 5 == other >> 5) & (met > tick)
         return result | self._fences.ordered(who, other, tick, action) if self._fences else result
 
@@ -124,12 +141,7 @@ class WaveOrder:
         low, high = int(blocks[0]), int(blocks[-1]) + 1
         warps = -(-self._per_block // 32)
         by_warp = np.zeros((high - low, warps), np.int32)
-        met = (
-            self._warp_met[threads]
-            if self._lane_met is None
-            else np.maximum(self._warp_met[threads], self._lane_met[threads].max(1))
-        )
-        np.maximum.at(by_warp, (blocks - low, thread >> 5), met)
+        np.maximum.at(by_warp, (blocks - low, thread >> 5), self._met.latest(threads))
         involved = np.unique(blocks)
         by_warp[involved - low] = np.maximum(by_warp[involved - low], self._block_met[involved, None])
         horizon = by_warp.repeat(32, 1)[:, : self._per_block].reshape(-1)

@@ -4,6 +4,7 @@ import math
 import re
 import struct
 
+from tutor.sim.ptx.stack import part_local_arrays
 from tutor.sim.ptx.syntax import (
     TYPES,
     Address,
@@ -178,6 +179,8 @@ class _Parser:
         if not self._accept(";"):
             function.body, self._lines = [], ()
             self._block(function, function.body)
+            if self._own_file is not None:
+                part_local_arrays(function)
         return function
 
     def _scoped(self, name: str, bits: int) -> str:

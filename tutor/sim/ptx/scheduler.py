@@ -3,10 +3,11 @@
 import heapq
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from tutor.sim.ptx import access, calls, floats, integers, warps  # noqa: F401 (they register instructions)
+from tutor.sim.ptx import access, atomics, calls, copies, floats, integers, packed, warps  # noqa: F401 (they register instructions)
 from tutor.sim.ptx.flow import WARP_OPCODES, Flow, Loop, Node
 from tutor.sim.ptx.loops import LoopWatch
 from tutor.sim.ptx.operands import reader, unsupported
@@ -21,23 +22,28 @@ LEAST_THREADS = 2500
 _WEIGHTS = {"ld": 30, "st": 40, "atom": 60, "red": 60, "shfl": 30, "vote": 60, "bar": 20, "bra": 3, "fma": 3}
 MOST_CALL_DEPTH = 64
 _PRED = TYPES["pred"]
+_Built = TypeVar("_Built")
 
 
 @dataclass(frozen=True)
 class Plan:
     steps: list[Step]
     weight: int
-    # The step of an ending that is a warp operation.
-    collective: Step | None
+    # For an ending that is a warp operation.
+    collective: warps.WarpOperation | None
 
 
 def weight_of(node: Node) -> int:
     return 1 + sum(1 if i.has("param") else _WEIGHTS.get(i.opcode, 1) for i in node.instructions)
 
 
-def _build(instruction: Instruction, flow: Flow) -> Step:
+def _step(instruction: Instruction, flow: Flow) -> Step:
+    return _guarded(instruction, BUILDERS[instruction.opcode](instruction, flow))
+
+
+def _build(builder: Callable[[Instruction, Flow], _Built], instruction: Instruction, flow: Flow) -> _Built:
     try:
-        return BUILDERS[instruction.opcode](instruction, flow)
+        return builder(instruction, flow)
     except (LookupError, ValueError, TypeError, AttributeError):  # a form of it that no builder expects
         raise unsupported(instruction) from None
 
@@ -63,8 +69,10 @@ def _guarded(instruction: Instruction, step: Step) -> Step:
 
 def _plan(node: Node, flow: Flow) -> Plan:
     if node.plan is None:
-        collective = _build(node.ending, flow) if node.ending and node.ending.opcode in WARP_OPCODES else None
-        node.plan = Plan([_guarded(i, _build(i, flow)) for i in node.body], weight_of(node), collective)
+        steps, collective = [_build(_step, instruction, flow) for instruction in node.body], None
+        if node.ending and node.ending.opcode in WARP_OPCODES:
+            collective = _build(warps.warp_operation, node.ending, flow)
+        node.plan = Plan(steps, weight_of(node), collective)
     plan: Plan = node.plan
     return plan
 
@@ -111,7 +119,7 @@ class Scheduler:
     def _go(self, frame: Frame, node: Node | None, threads: Array, *, again: bool = False) -> None:
         assert node
         if node.opens and not again and (watch := self._watches.get((frame, node.opens))):
-            watch.trips = 0
+            watch.restart()
         key = (-frame.depth, frame.flow.function.line, node.rank)
         if key not in self._ready:
             self._ready[key] = (frame, node, [])

@@ -8,6 +8,7 @@ import numpy as np
 from tutor.sim.counters import Sample
 from tutor.sim.memory import GIVEN, Buffer, Origin, View
 from tutor.sim.ptx.operands import constant
+from tutor.sim.ptx.stack import DEPOT
 from tutor.sim.ptx.state import Array, Frame, Group, Launch, Wave, fail
 from tutor.sim.ptx.syntax import TYPES, Function, Instruction, Number, Variable, source_name
 from tutor.sim.races import Action, Races
@@ -36,6 +37,7 @@ class Region:
     buffer: Buffer
     view: View | None = None
     races: Races | None = None
+    block_atomics: Races | None = None
     is_dynamic: bool = False
 
     def labelled(self, width: int) -> View:
@@ -123,7 +125,7 @@ class Spaces:
         elif itemsize:
             inner = [int(np.prod(shape[axis:])) for axis in range(len(shape) + 1)]
             view = View(name, buffer, itemsize, 0, (size // itemsize // inner[0], *shape), tuple(inner))
-        name = "the local arrays" if name.startswith("__local_depot") else name
+        name = "a local array" if name.startswith(DEPOT) else name
         region = self.add(name, space, buffer, size, stride if private else 0, view)
         region.is_dynamic = not variable.size
         return region
@@ -264,7 +266,7 @@ def _out_of_bounds(place: Place, outside: Array) -> None:
     size = count(view.size, "element") if len(view.shape) < 2 else f"shape {view.shape}"
     fact = f"{view.name} has {size}"
     if region.space == "local":
-        fact = f"that is byte {offset} of the {region.size} that this function's arrays have"
+        fact = f"that is byte {offset} of an array of {count(region.size, 'byte')}"
     elif 0 <= offset < region.size < offset + place.width:
         fact = f"it takes {place.width} bytes at once from there, and {fact}"
     elif region.is_dynamic:

@@ -122,6 +122,9 @@ class Wave:
         self.warp, self.lane = self.block * self.warps_per_block + (self.thread >> 5), self.thread & 31
         self.who = (self.block + first_block) << THREAD_BITS | self.thread
         self.order = WaveOrder(first_block, blocks, launch.threads_per_block, launch.fences)
+        # Asynchronous copies that nobody has waited for, and how many batches each thread has committed.
+        self.in_flight: list[Any] = []
+        self.batches = np.zeros(self.size, np.int32)
 
 
 class Frame:

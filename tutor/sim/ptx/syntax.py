@@ -13,7 +13,7 @@ TYPES: dict[str, np.dtype] = {
         for bits in (8, 16, 32, 64)
     },
     **{f"f{bits}": np.dtype(f"f{bits // 8}") for bits in (16, 32, 64)},
-    **dict.fromkeys(("f16x2", "bf16x2"), np.dtype(np.uint32)),
+    **dict.fromkeys(("f16x2", "bf16x2", "s16x2", "u16x2"), np.dtype(np.uint32)),
     "bf16": np.dtype(ml_dtypes.bfloat16),
     "pred": np.dtype(bool),
 }
@@ -72,7 +72,7 @@ def registers_in(operand: Operand | None) -> list[Register]:
     return [operand] if isinstance(operand, Register) else []
 
 
-_NO_RESULT = {"st", "red", "bra", "brx", "bar", "barrier", "call", "nanosleep", "prefetch"}
+_NO_RESULT = {"st", "red", "bra", "brx", "bar", "barrier", "call", "nanosleep", "prefetch", "cp"}
 
 
 @dataclass(eq=False)
@@ -99,6 +99,10 @@ class Instruction:
     def has(self, *words: str) -> str | None:
         """The first of these that is among the modifiers."""
         return next((word for word in words if word in self.modifiers), None)
+
+    @property
+    def address(self) -> Address:
+        return [operand for operand in self.operands if isinstance(operand, Address)][0]
 
     @cached_property
     def results(self) -> list[Register]:

@@ -9,10 +9,9 @@ import numpy as np
 from tutor.sim.ptx.flow import Node
 from tutor.sim.ptx.loops import LoopWatch
 from tutor.sim.ptx.operands import reader, unsupported, writer
-from tutor.sim.ptx.state import Array, Frame, Group, Step, Wave, fail
+from tutor.sim.ptx.state import Array, Frame, Group, Wave, fail
 from tutor.sim.ptx.syntax import TYPES, Instruction, Number
-from tutor.sim.ptx.warps import lanes_by_warp, member_masks
-from tutor.verdict import Unsupported
+from tutor.sim.ptx.warps import WarpOperation, exchange, lanes_by_warp, member_masks
 
 
 @dataclass
@@ -22,7 +21,7 @@ class _Stop:
     group: Group
     node: Node
     instruction: Instruction
-    collective: Step | None
+    collective: WarpOperation | None
 
     @property
     def in_warp(self) -> bool:
@@ -52,7 +51,7 @@ class Waiting:
     def sleep(self, group: Group, watch: LoopWatch, wake: Callable[[], None], *, stuck: bool) -> None:
         self._sleepers.append(_Sleeper(group, watch, wake, self._launch.memory_changes if stuck else None))
 
-    def arrive(self, group: Group, node: Node, collective: Step | None) -> None:
+    def arrive(self, group: Group, node: Node, collective: WarpOperation | None) -> None:
         assert node.ending
         if earlier := self._stops.get((group.frame, node)):
             group = Group(group.frame, np.union1d(earlier.group.threads, group.threads))
@@ -64,10 +63,11 @@ class Waiting:
 
     def release(self) -> bool:
         """Called when no thread is ready. False if every thread has returned."""
-        stops = list(self._stops.values())
-        syncs = [stop for stop in stops if stop.instruction.has("warp")]
-        moved = [self._pass_in_warps([stop]) for stop in stops if stop.collective]
-        if any(moved) or (syncs and self._pass_in_warps(syncs)) or self._pass_barriers():
+        alike: dict[str, list[_Stop]] = {}
+        for stop in self._stops.values():
+            if stop.in_warp:
+                alike.setdefault(stop.instruction.name, []).append(stop)
+        if any(map(self._pass_in_warps, alike.values())) or self._pass_barriers():
             return True
         woken = [sleeper for sleeper in self._sleepers if sleeper.saw != self._launch.memory_changes]
         self._sleepers = [sleeper for sleeper in self._sleepers if sleeper.saw == self._launch.memory_changes]
@@ -90,7 +90,7 @@ class Waiting:
         return stop.group
 
     def _pass_in_warps(self, stops: list[_Stop]) -> bool:
-        """__syncwarp meets its like at any line; other operations meet only at their own."""
+        """A warp operation meets its like at any line."""
         wave = self._wave
         threads = np.concatenate([stop.group.threads for stop in stops])
         masks = np.concatenate([member_masks(stop.group, stop.instruction) for stop in stops])
@@ -98,14 +98,12 @@ class Waiting:
         going = masks & self._living[warps] & ~lanes_by_warp(wave, threads)[warps] == 0
         if not going.any():
             return False
-        wave.order.meet_in_warps(
-            threads[going], warps[going], masks[going], self._launch.tick(stops[0].instruction)
-        )
-        for stop, own in zip(
-            stops, np.split(going, np.cumsum([len(s.group) for s in stops])[:-1]), strict=True
-        ):
-            if (group := self._pass(stop, own)) and stop.collective:
-                stop.collective(group)
+        tick, is_sync = self._launch.tick(stops[0].instruction), not stops[0].collective
+        wave.order.meet_in_warps(threads[going], warps[going], masks[going], tick, orders_stores=is_sync)
+        shares = np.split(going, np.cumsum([len(stop.group) for stop in stops])[:-1])
+        passed = [(self._pass(stop, own), stop.collective) for stop, own in zip(stops, shares, strict=True)]
+        if not is_sync:
+            exchange([(group, operation) for group, operation in passed if group and operation])
         return True
 
     def _require_whole_block(self, barrier: Instruction, group: Group) -> None:
@@ -148,11 +146,6 @@ class Waiting:
             shared = np.intersect1d(among[first.group.at], among[other.group.at], return_indices=True)
             if not shared[0].size:
                 continue
-            if first.collective and other.instruction.name == first.instruction.name:
-                raise Unsupported(
-                    "The simulator cannot pair the warp operations at lines "
-                    f"{first.instruction.line} and {other.instruction.line}."
-                )
             one, two = (
                 first.group.name(int(shared[1][0])),
                 other.group.name(int(shared[2][0])).partition(" of ")[0],

@@ -1,10 +1,13 @@
 """Operations among the lanes of a warp: shuffles, votes, matches and reductions."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from tutor.sim.memory import STATE, Origin
 from tutor.sim.ptx.flow import Flow
-from tutor.sim.ptx.operands import expect_only, items, reader, unsupported, writer
+from tutor.sim.ptx.operands import Reader, expect_only, items, reader, unsupported, writer
 from tutor.sim.ptx.state import Array, Group, Step, Wave, builds, fail
 from tutor.sim.ptx.syntax import TYPES, Instruction, registers_in
 
@@ -33,20 +36,6 @@ def member_masks(group: Group, instruction: Instruction) -> Array:
     return masks
 
 
-def _table(group: Group, values: Array) -> Array:
-    """For each thread, the value in every lane of its warp."""
-    table = np.zeros((group.wave.warps, 32), values.dtype)
-    table[group.wave.warp[group.at], group.wave.lane[group.at]] = values
-    return table
-
-
-def _members(group: Group, instruction: Instruction) -> Array:
-    """For each thread, the lanes that take part with it, as bits."""
-    return np.asarray(
-        member_masks(group, instruction) & lanes_by_warp(group.wave, group.threads)[group.wave.warp[group.at]]
-    )
-
-
 @builds("activemask")
 def _active(instruction: Instruction, flow: Flow) -> Step:
     write = writer(instruction.operands[0])
@@ -55,14 +44,54 @@ def _active(instruction: Instruction, flow: Flow) -> Step:
     )
 
 
-@builds("shfl")
-def _shuffle(instruction: Instruction, flow: Flow) -> Step:
+@dataclass(frozen=True)
+class _Pool:
+    """What the lanes have brought to an operation, by warp and lane."""
+
+    values: Array
+    marks: Array | None
+    # For each warp, as bits.
+    lanes: Array
+
+    def members(self, group: Group, instruction: Instruction) -> Array:
+        """For each thread, the lanes that take part with it, as bits."""
+        return np.asarray(member_masks(group, instruction) & self.lanes[group.wave.warp[group.at]])
+
+
+@dataclass(frozen=True)
+class WarpOperation:
+    instruction: Instruction
+    read: Reader
+    finish: Callable[[Group, _Pool], None]
+
+
+def exchange(parts: Sequence[tuple[Group, WarpOperation]]) -> None:
+    """Runs one operation among lanes that may have come to it by different instructions."""
+    wave = parts[0][0].wave
+    given = [operation.read(group) for group, operation in parts]
+    values, marks = np.zeros((wave.warps, 32), given[0].dtype), None
+    for (group, operation), own in zip(parts, given, strict=True):
+        places = wave.warp[group.at], wave.lane[group.at]
+        values[places] = own
+        if (undefined := group.marks(registers_in(operation.instruction.operands[1]))) is not None:
+            marks = np.zeros(values.shape, STATE) if marks is None else marks
+            marks[places] = undefined
+    pool = _Pool(values, marks, lanes_by_warp(wave, np.concatenate([group.threads for group, _ in parts])))
+    for group, operation in parts:
+        operation.finish(group, pool)
+
+
+def warp_operation(instruction: Instruction, flow: Flow) -> WarpOperation:
+    return (_shuffle if instruction.opcode == "shfl" else _combination)(instruction)
+
+
+def _shuffle(instruction: Instruction) -> WarpOperation:
     expect_only(instruction, "sync", "up", "down", "bfly", "idx")
     target, source, step_by, limits, _ = instruction.operands
-    read, read_by, read_limits = reader(source, _U32), reader(step_by, _I32), reader(limits, _I32)
+    read_by, read_limits = reader(step_by, _I32), reader(limits, _I32)
     writers, mode = [writer(result) for result in items(target)], instruction.has("up", "down", "bfly", "idx")
 
-    def step(group: Group) -> None:
+    def finish(group: Group, pool: _Pool) -> None:
         lane, warp = group.wave.lane[group.at], group.wave.warp[group.at]
         by, packed = read_by(group) & 31, read_limits(group)
         segment = packed >> 8 & 31
@@ -75,24 +104,22 @@ def _shuffle(instruction: Instruction, flow: Flow) -> Step:
         }[str(mode)]
         valid = wanted >= bound if mode == "up" else wanted <= bound
         wanted = np.where(valid, wanted, lane)
-        marks = group.marks(registers_in(source))
-        marks = None if marks is None else _table(group, marks)[warp, wanted]
-        if (absent := _members(group, instruction) >> wanted & 1 == 0).any():
+        marks = None if pool.marks is None else pool.marks[warp, wanted]
+        if (absent := pool.members(group, instruction) >> wanted & 1 == 0).any():
             at = int(absent.argmax())
             name = group.name(at)
             story = f"T{name[1:]} reads lane {wanted[at]}, which is not in this shuffle, and gets an undefined value."
             state = STATE(group.launch.origins.state(Origin("masked_lane", instruction.lines, story)))
             marks = absent * state if marks is None else np.where(absent, state, marks)
         group.launch.counters.by_line[instruction.line]["shuffles"] += len(np.unique(warp))
-        writers[0](group, _table(group, read(group))[warp, wanted], marks)
+        writers[0](group, pool.values[warp, wanted], marks)
         for write in writers[1:]:
             write(group, valid, None)
 
-    return step
+    return WarpOperation(instruction, reader(source, _U32), finish)
 
 
-@builds("vote", "match", "redux")
-def _collective(instruction: Instruction, flow: Flow) -> Step:
+def _combination(instruction: Instruction) -> WarpOperation:
     expect_only(instruction, "sync", "all", "any", "uni", "ballot", *_REDUCTIONS)
     opcode, source = instruction.opcode, instruction.operands[1]
     read = reader(source, TYPES["pred" if opcode == "vote" else instruction.types[-1]])
@@ -112,13 +139,13 @@ def _collective(instruction: Instruction, flow: Flow) -> Step:
             {"ballot": agreeing, "all": every, "any": agreeing != 0, "uni": every | (agreeing == 0)}[mode]
         ]
 
-    def step(group: Group) -> None:
-        own, warp, members = group.full(read(group)), group.wave.warp[group.at], _members(group, instruction)
-        taking_part, marks = members[:, None] >> _LANES & 1 != 0, group.marks(registers_in(source))
-        marks = None if marks is None else (_table(group, marks)[warp] * taking_part).max(1)
+    def finish(group: Group, pool: _Pool) -> None:
+        warp, members = group.wave.warp[group.at], pool.members(group, instruction)
+        own, taking_part = pool.values[warp, group.wave.lane[group.at]], members[:, None] >> _LANES & 1 != 0
+        marks = None if pool.marks is None else (pool.marks[warp] * taking_part).max(1)
         for write, values in zip(
-            writers, results(own, _table(group, own)[warp], members, taking_part), strict=False
+            writers, results(own, pool.values[warp], members, taking_part), strict=False
         ):
             write(group, values, marks)
 
-    return step
+    return WarpOperation(instruction, read, finish)

@@ -1,0 +1,9 @@
+// launch: k<<<1, 8>>>(i32[8])
+// expect: unavailable, naming malloc
+__global__ void k(int* out) {
+    int n = threadIdx.x + 1, *mine = (int*)malloc(n * sizeof(int)), sum = 0;
+    for (int i = 0; i < n; i++) mine[i] = i * i;
+    for (int i = 0; i < n; i++) sum += mine[(i * 7 + out[0] * 0) % n];
+    free(mine);
+    out[threadIdx.x] = sum;
+}

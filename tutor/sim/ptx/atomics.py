@@ -1,0 +1,74 @@
+"""Atomics and fences."""
+
+import numpy as np
+
+from tutor.sim.atomics import KINDS, apply_atomic
+from tutor.sim.numeric import unsigned
+from tutor.sim.ptx.access import MODIFIERS, elements, flags_at, note_stored, places_of, release, undefined_at
+from tutor.sim.ptx.counting import count_access
+from tutor.sim.ptx.flow import Flow
+from tutor.sim.ptx.hazards import check_races, check_scope
+from tutor.sim.ptx.operands import expect_only, reader, unsupported, writer
+from tutor.sim.ptx.state import Group, Step, builds
+from tutor.sim.ptx.syntax import TYPES, Instruction, registers_in
+
+
+@builds("atom", "red")
+def _atomic(instruction: Instruction, flow: Flow) -> Step:
+    kind, name = instruction.has(*KINDS), instruction.types[-1]
+    expect_only(
+        instruction, *KINDS, "noftz", *(word for word in MODIFIERS if word[0] != "v" or word == "volatile")
+    )
+    if not kind:
+        raise unsupported(instruction)
+    whole, dtype = TYPES[name], TYPES[name.removesuffix("x2")]
+    sources = instruction.operands[1 + (instruction.opcode == "atom") :][: 1 + (kind == "cas")]
+    readers, places = (
+        [reader(source, whole) for source in sources],
+        places_of(instruction, "atomic", whole.itemsize),
+    )
+    write = writer(instruction.operands[0])
+    used = any(register.name in flow.read for register in instruction.results)
+    given = [register for source in sources for register in registers_in(source)]
+
+    def step(group: Group) -> None:
+        for place in places(group):
+            index, tick = elements(place, dtype.itemsize), group.launch.tick(instruction)
+            memory, parts = place.region.buffer.typed(dtype), len(index) // len(place.group)
+            before, found = unsigned(memory[index]), undefined_at(place, index, dtype.itemsize)
+            operands = [np.array(place.group.full(read(place.group))).view(dtype) for read in readers]
+            seen = apply_atomic(kind, memory, index, operands, used)
+            changes = unsigned(memory[index]) != before
+            if found is not None:
+                changes |= found != 0
+            if group.launch.fences:
+                # A thread that failed to take a lock, or only looked, passes nothing on.
+                wrote = (
+                    changes & (seen == operands[0])
+                    if kind == "cas"
+                    else changes & (seen != operands[0])
+                    if kind == "exch"
+                    else changes
+                )
+                if used:
+                    group.wave.order.acquire(place.group.threads, flags_at(place))
+                release(place, tick, wrote[::parts], used)
+            check_races(place, "atomic", index, dtype.itemsize, changes, tick)
+            if instruction.has("cta") and place.region.space == "global":
+                check_scope(place, index, dtype.itemsize, changes, tick)
+            marks = place.group.marks(given)
+            marks = None if marks is None else marks.repeat(parts)
+            if found is not None and kind != "exch":
+                marks = found if marks is None else np.maximum(marks, found)
+            note_stored(place, index, dtype.itemsize, marks, changes)
+            count_access(place, flow)
+            write(place.group, seen.view(whole), None if found is None else found[::parts])
+
+    return step
+
+
+@builds("membar", "fence")
+def _fence(instruction: Instruction, flow: Flow) -> Step:
+    return lambda group: group.wave.order.fence(
+        group.threads, group.launch.tick(instruction), not instruction.has("cta")
+    )

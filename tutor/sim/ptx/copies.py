@@ -1,0 +1,107 @@
+"""Asynchronous copies from global to shared memory. One lands as late as it may: when its thread waits for it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tutor.sim.memory import STATE, Origin
+from tutor.sim.ptx.access import elements, note_stored, places_of, undefined_at
+from tutor.sim.ptx.counting import count_access
+from tutor.sim.ptx.flow import Flow
+from tutor.sim.ptx.hazards import check_races
+from tutor.sim.ptx.operands import expect_only, reader, unsupported
+from tutor.sim.ptx.spaces import Place
+from tutor.sim.ptx.state import Array, Group, Step, builds
+from tutor.sim.ptx.syntax import TYPES, Instruction, Number
+
+_WORD = TYPES["u32"]
+
+
+@dataclass(frozen=True)
+class _Copy:
+    target: Place
+    # A row for each thread.
+    words: Array
+    marks: Array
+    batch: Array
+
+    def part(self, chosen: Array) -> "_Copy":
+        target = replace(
+            self.target, group=self.target.group.part(chosen), offsets=self.target.offsets[chosen]
+        )
+        return _Copy(target, self.words[chosen], self.marks[chosen], self.batch[chosen])
+
+    def store(self, marks: Array) -> None:
+        place = self.target
+        index, changes = elements(place, 4), np.ones(self.words.size, bool)
+        check_races(place, "store", index, 4, changes, place.group.launch.tick(place.instruction))
+        place.region.buffer.typed(_WORD)[index] = self.words.reshape(-1)
+        note_stored(place, index, 4, marks.reshape(-1), changes)
+
+
+@builds("cp")
+def _asynchronous(instruction: Instruction, flow: Flow) -> Step:
+    expect_only(
+        instruction, "async", "ca", "cg", "shared", "global", "L2", "commit_group", "wait_group", "wait_all"
+    )
+    if instruction.has("commit_group"):
+        return lambda group: np.add.at(group.wave.batches, group.threads, 1)
+    if instruction.has("wait_all"):
+        return lambda group: _wait(group, -1)
+    if instruction.has("wait_group"):
+        return lambda group: _wait(group, _number(instruction, 0))
+    return _start(instruction, flow)
+
+
+def _number(instruction: Instruction, position: int) -> int:
+    if not isinstance(operand := instruction.operands[position], Number):
+        raise unsupported(instruction)
+    return int(operand.value)
+
+
+def _start(instruction: Instruction, flow: Flow) -> Step:
+    width, size = _number(instruction, 2), instruction.operands[:4][-1]
+    if getattr(size, "bits", 32) != 32:
+        raise unsupported(instruction)
+    store = replace(instruction, opcode="st", modifiers=("shared",), operands=instruction.operands[:1])
+    load = replace(instruction, opcode="ld", modifiers=("global",), operands=instruction.operands[1:2])
+    targets, sources = places_of(store, "store", width), places_of(load, "load", width)
+    read_size = reader(size, _WORD)
+    story = "This asynchronous copy has not been waited for, so its target may still hold anything."
+
+    def step(group: Group) -> None:
+        sizes, launch = group.full(read_size(group)), group.launch
+        if (sizes % width).any():
+            raise unsupported(instruction)
+        # A thread that asks for no bytes reads nothing, and stores zeros.
+        words, marks = (np.zeros((len(group), width // 4), dtype) for dtype in (_WORD, STATE))
+        for place in sources(group.part(sizes != 0)) if sizes.any() else ():
+            index, rows = elements(place, 4), np.searchsorted(group.threads, place.group.threads)
+            words[rows] = place.region.buffer.typed(_WORD)[index].reshape(len(rows), -1)
+            if (undefined := undefined_at(place, index, 4)) is not None:
+                marks[rows] = undefined.reshape(len(rows), -1)
+            check_races(place, "load", index, 4, None, launch.tick(load))
+            count_access(place, flow)
+        early = launch.origins.state(Origin("unwritten_read", instruction.lines, story))
+        for place in targets(group):
+            rows = np.searchsorted(group.threads, place.group.threads)
+            copy = _Copy(place, words[rows], marks[rows], group.wave.batches[place.group.threads])
+            copy.store(np.full(copy.marks.shape, early, STATE))
+            count_access(place, flow)
+            group.wave.in_flight.append(copy)
+
+    return step
+
+
+def _wait(group: Group, batches_left: int) -> None:
+    wave, copies = group.wave, group.wave.in_flight
+    landed = np.zeros(wave.size, np.int32)
+    landed[group.at] = wave.batches[group.at] - batches_left
+    wave.in_flight = []
+    for copy in copies:
+        due = copy.batch < landed[copy.target.group.at]
+        if due.any():
+            arriving = copy.part(due)
+            arriving.store(arriving.marks)
+        if not due.all():
+            wave.in_flight.append(copy.part(~due))
