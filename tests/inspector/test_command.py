@@ -127,6 +127,11 @@ def test_unoptimised_code_stands_beside_optimised(inspect):
     assert status == 0 and left < right and "Resources of add on sm_90 unoptimised" in printed
 
 
+def test_a_starter_that_is_a_whole_kernel_is_listed(inspect):
+    status, printed = inspect("cuda_spills", "--resources")
+    assert status == 0 and "spill" in printed
+
+
 @pytest.mark.parametrize("exercise", ["triton_add", "cuda_add"])
 def test_a_starter_offers_the_solution(inspect, exercise):
     status, printed = inspect(exercise)

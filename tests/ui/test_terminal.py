@@ -25,6 +25,18 @@ def test_every_way_out_leaves_no_process(workspace, way):
         assert "Traceback" not in terminal.output
 
 
+def test_text_typed_in_one_burst_with_enter_is_kept(workspace):
+    workspace.progress.remember(lesson="timing_modes")
+    with Terminal(workspace.root) as terminal:
+        terminal.wait_for("quit")
+        terminal.type("b")
+        terminal.wait_for("1024×1024")
+        terminal.type("s")
+        terminal.wait_for("cancel")
+        terminal.type("37x91\r")
+        terminal.wait_for("37×91")
+
+
 def _alive(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE

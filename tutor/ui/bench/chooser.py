@@ -18,7 +18,8 @@ from tutor.ui.widgets.line import Line
 class Chooser(ModalScreen[None]):
     BINDINGS = [
         Binding("escape", "dismiss"),
-        Binding("enter", "choose", priority=True),
+        # Not a priority binding, which would overtake text that arrives together with the key.
+        Binding("enter", "choose"),
         *(Binding(key, f"move('cursor_{key}')") for key in ("up", "down")),
         *(Binding(f"page{key}", f"move('page_{key}')", priority=True) for key in ("up", "down")),
     ]
@@ -56,6 +57,9 @@ class Chooser(ModalScreen[None]):
         (self._input if self._input.display else self._options).focus()
 
     def on_option_list_option_selected(self) -> None:
+        self.action_choose()
+
+    def on_input_submitted(self) -> None:
         self.action_choose()
 
     async def action_move(self, how: str) -> None:
