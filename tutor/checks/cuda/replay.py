@@ -125,13 +125,13 @@ def _banks(sample: Sample) -> tuple[list[Row], str]:
         rows.append(row(Span(f"{'':9}… up to {max(depth)} words in one bank", "bad")))
     outcome = "No two lanes that are served together want different words of one bank: no conflict."
     if sample.cost:
-        outcome = (
-            f"A bank gives one word a pass, so that takes {count(sample.cost, 'extra pass', 'extra passes')}."
-        )
-    return (
-        rows,
-        f"The warp {_VERBS[sample.action]} {count(len(words), 'word')} of {printable(sample.name)}. {outcome}",
-    )
+        rule = "A bank gives one word a pass"
+        if sample.action == "atomic":
+            rule = "Atomics in one bank take turns, even on the same word"
+        outcome = f"{rule}, so that takes {count(sample.cost, 'extra pass', 'extra passes')}."
+    each = f", {sample.width // 4} neighbours to a lane" if sample.width > 4 else ""
+    what = f"{count(len(words), 'word')} of {printable(sample.name)}{each}"
+    return rows, f"The warp {_VERBS[sample.action]} {what}. {outcome}"
 
 
 def _branch(sample: Sample) -> tuple[list[Row], str]:

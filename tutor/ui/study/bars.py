@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from tutor.course.explanations import explaining_lesson
+from tutor.course.model import Scratch
 from tutor.text import printable
 from tutor.ui.bench.lessons import experiment
 from tutor.ui.keys import key_button
@@ -44,8 +45,9 @@ def footer(state: State, width: int) -> Text:
     keys = [(3, "space", "play"), (8, "→", "step"), (4, "a", "question")]
     if exercise:
         passed = state.progress.exercise(exercise.id).status == "pass"
-        keys = [(1, "e", "edit"), (2, "s", "solution") if passed else (2, "h", "hint"), (7, "r", "rerun")]
-        keys += [(3, "space", "play"), (8, "→", "step")]
+        keys = [(1, "e", "edit"), (7, "r", "rerun"), (3, "space", "play"), (8, "→", "step")]
+        if not isinstance(exercise, Scratch):
+            keys.insert(1, (2, "s", "solution") if passed else (2, "h", "hint"))
     if state.result and explaining_lesson(state.course, state.result.verdict):
         keys.insert(2, (4, "w", "why"))
     keys = [(1, "b", "run the benchmark"), *keys] if experiment(state.lesson) else [*keys, (9, "b", "bench")]
