@@ -46,6 +46,8 @@ class Sample:
 class Counters:
     def __init__(self, *, sampling: bool = False) -> None:
         self.by_line: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
+        # The most bytes that one thread has moved, by "global_load", "shared_store" and so on.
+        self.busiest: Counter[str] = Counter()
         self.sampling = sampling
         self.samples: dict[object, Sample] = {}
         self.fault: Sample | None = None

@@ -134,6 +134,9 @@ class Races:
             self._stores.append((cells, visits))
         return conflict
 
+    def has_stored(self, who: int) -> bool:
+        return any((visits >> _SHIFT == who).any() for _, visits in self._stores)
+
     def _of(self, action: Action) -> _Visits:
         if action not in self._visits:
             self._visits[action] = _Visits(self._cells, self._levels)
@@ -184,4 +187,13 @@ class Races:
             if ordered:
                 after |= ordered(who, known >> _SHIFT, known & _TICK, "store")
             safe |= (keys[at] == wanted) & after
+        # A flag may order it after a store from any block. One load that fails this too is enough to report.
+        doubtful = np.flatnonzero(~safe & (np.bincount(stored, minlength=self._cells)[cells] > 1))
+        if ordered and doubtful.size:
+            safe[doubtful] = True
+            for load in doubtful:
+                known = visits[stored == cells[load]]
+                if not ordered(who[load].repeat(len(known)), known >> _SHIFT, known & _TICK, "store").any():
+                    safe[load] = False
+                    break
         return safe

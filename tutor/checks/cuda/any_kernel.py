@@ -9,7 +9,7 @@ import numpy as np
 from tutor.checks.answer import Answer
 from tutor.checks.cuda import launch_line
 from tutor.checks.cuda.launch_line import BufferArgument, LaunchLine
-from tutor.checks.cuda.outcome import with_counters
+from tutor.checks.cuda.outcome import barrier_notes, with_counters
 from tutor.checks.cuda.program import Program, device_view, load_program
 from tutor.checks.judge import stopped
 from tutor.errors import UsageError
@@ -37,7 +37,7 @@ def run_kernel(
         return Verdict(name, "todo", "sim", reason=str(error)), {"usage": str(error)}
     except (Fault, Unsupported) as stop:
         return stopped(name, "sim", stop), {}
-    notes = list(program.notes)
+    notes = [*program.notes, *barrier_notes([] if outcome.findings else [outcome.launch])]
     if outcome.launch.printed > MOST_PRINTED:
         notes.append(
             f"printf was called {outcome.launch.printed:,} times; only the first {MOST_PRINTED:,} are shown."

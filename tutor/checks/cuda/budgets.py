@@ -6,6 +6,8 @@ from tutor.checks.cuda.exercise import Counts
 from tutor.verdict import Finding
 
 WARP = 32
+# Room for a few wide accesses, and for one thread to finish the tail.
+_SPARE_BYTES = 64
 
 
 def covering(n: int, size: int) -> int:
@@ -20,6 +22,10 @@ def size_of(counts: Counts, name: str) -> int:
 
 def blocks_of(counts: Counts) -> int:
     return int(np.prod(counts.launch.grid))
+
+
+def threads_of(counts: Counts) -> int:
+    return blocks_of(counts) * int(np.prod(counts.launch.block))
 
 
 def warps_of(counts: Counts) -> int:
@@ -42,14 +48,27 @@ def loads_at_most(counts: Counts, limit: float, needed: int, advice: str, width:
     return at_most(counts, "global_load_bytes", limit * width, complaint)
 
 
-def shared_out(counts: Counts, action: str, elements: int) -> Finding | None:
-    """Fails a kernel whose warps do their global loads or stores with few lanes, or many times over."""
-    complaint = (
-        f"the threads do not share the {action}s: a few of them do all the work, or they repeat each other's. "
+def shared_out(
+    counts: Counts, action: str, elements: int, *, width: int = 4, slack: int = 4
+) -> Finding | None:
+    """Fails a kernel whose threads leave the global loads or stores to a few, or repeat each other's."""
+    threads, counter = threads_of(counts), f"global_{action}_bytes"
+    share, most, total = (
+        covering(elements, threads),
+        counts.busiest[f"global_{action}"],
+        counts.total(counter),
+    )
+    if most > slack * share * width + _SPARE_BYTES:
+        fact = f"one {action}s {most // width:,} values, where an even share is {share:,}"
+    elif total > 4 * (elements + threads) * width:
+        fact = f"they {action} {total // width:,} values, where {elements:,} would do"
+    else:
+        return None
+    message = (
+        f"The values are right, but the threads do not share the {action}s: {fact}. "
         "Give each thread its own part, by its index."
     )
-    limit = 4 * (covering(elements, WARP) + warps_of(counts))
-    return at_most(counts, f"global_{action}_requests", limit, complaint)
+    return Finding("inefficient", message, counts.worst_line(counter))
 
 
 def no_atomics(counts: Counts) -> Finding | None:
@@ -57,9 +76,13 @@ def no_atomics(counts: Counts) -> Finding | None:
     return at_most(counts, "global_atomics", 0, complaint) or at_most(counts, "shared_atomics", 0, complaint)
 
 
-def in_rounds(counts: Counts, requests: int, advice: str) -> Finding | None:
-    """Threads that hardly ever meet, yet make over `requests` shared requests a block, are looping alone."""
-    if counts.total("shuffles") or counts.total("barriers") > 2 * blocks_of(counts):
-        return None
-    complaint = f"a thread goes through the block's values one after another. {advice}"
-    return at_most(counts, "shared_requests", requests * blocks_of(counts), complaint)
+def in_rounds(counts: Counts, advice: str) -> Finding | None:
+    """For blocks of 256 values. A tree takes 17 barriers at most, and about 34 shared loads from any one thread."""
+    if (loaded := counts.busiest["shared_load"] // 4) > 80:
+        message = (
+            f"The values are right, but a thread goes through {loaded:,} values one after another. {advice}"
+        )
+        return Finding("inefficient", message, counts.worst_line("shared_requests"))
+    rounds = counts.total("barriers") // blocks_of(counts)
+    complaint = f"a block passes {rounds:,} barriers: its threads take turns one after another. {advice}"
+    return at_most(counts, "barriers", 64 * blocks_of(counts), complaint)

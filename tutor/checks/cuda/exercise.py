@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -96,6 +96,8 @@ class Counts:
 
     launch: Launch
     by_line: Mapping[int | None, Counter[str]]
+    # The most bytes that one thread has moved, by "global_load", "shared_store" and so on.
+    busiest: Counter[str] = field(default_factory=Counter)
 
     def total(self, name: str) -> int:
         return sum(counts[name] for counts in self.by_line.values())

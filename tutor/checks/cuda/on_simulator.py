@@ -10,7 +10,7 @@ from tutor.checks import values
 from tutor.checks.answer import Answer
 from tutor.checks.cases import run_cases
 from tutor.checks.cuda.exercise import Case, Counts, CudaCheck, DeviceArray, Launch, Size
-from tutor.checks.cuda.outcome import with_counters
+from tutor.checks.cuda.outcome import barrier_notes, with_counters
 from tutor.checks.cuda.program import NoSuchKernel, Parameter, Program, device_view, load_program
 from tutor.checks.tensors import Array, Expected
 from tutor.errors import UsageError
@@ -91,8 +91,9 @@ def judge_on_simulator(check: CudaCheck, exercise: str, answer: Answer, replay: 
         )
         if outcome.findings:
             return list(outcome.findings[:1])
+        counted = outcome.launch.counters
         finding = _examine(check, launch, views) or check.budget(
-            Counts(launch, outcome.launch.counters.by_line)
+            Counts(launch, counted.by_line, counted.busiest)
         )
         return [finding] if finding else []
 
@@ -101,7 +102,8 @@ def judge_on_simulator(check: CudaCheck, exercise: str, answer: Answer, replay: 
     )
     if verdict.status == "pass" and (finding := check.inspect(answer)):
         verdict = replace(verdict, status="fail", findings=(finding,))
-    verdict = replace(verdict, notes=program.notes)
+    passed = [outcome.launch for outcome in outcomes.values() if verdict.status == "pass"]
+    verdict = replace(verdict, notes=(*program.notes, *barrier_notes(passed)))
     # Show the failing case, or else the one whose warps are fullest: it says most about the access pattern.
     fullest = max(outcomes, key=lambda name: _bytes_per_request(outcomes[name]), default=None)
     shown = (verdict.findings[0].case if verdict.findings else None) or fullest
@@ -159,11 +161,10 @@ def _compare(
     shown = values.symptom(got, expected)
     with np.errstate(all="ignore"):
         for guess in check.mistakes(**launch.plain()):
-            slack = (
-                np.nan_to_num(expected.tolerance + 1e-5 * np.abs(guess.values), posinf=0)
-                if guess.values.shape == got.shape
-                else None
-            )
-            if slack is not None and np.isclose(got, guess.values, 0, slack, equal_nan=True).all():
+            # A mistake that does no harm in this case cannot be what went wrong.
+            if guess.values.shape != got.shape or not expected.wrong(guess.values).any():
+                continue
+            slack = np.nan_to_num(expected.tolerance + 1e-5 * np.abs(guess.values), posinf=0)
+            if np.isclose(got, guess.values, 0, slack, equal_nan=True).all():
                 return values.explained(shown, guess.message)
     return shown

@@ -1,6 +1,7 @@
 """Adds a launch's counters and replay to its verdict."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tutor.checks.cuda.replay import replay_frames
@@ -19,6 +20,16 @@ def with_counters(verdict: Verdict, launch: Launch, source: str, replay: bool) -
     frames = replay_frames(launch, source, blamed) if replay else ()
     return replace(
         verdict, findings=findings, counters=launch.counters.totals(), line_counters=lines, replay=frames
+    )
+
+
+def barrier_notes(launches: Iterable[Launch]) -> tuple[str, ...]:
+    barrier = next((launch.partial_barrier for launch in launches if launch.partial_barrier), None)
+    if not barrier:
+        return ()
+    return (
+        f"Line {barrier.line}: some threads end without reaching this barrier. It works here only because a thread "
+        "that has returned is not waited for. Let every thread of the block reach it.",
     )
 
 

@@ -31,7 +31,7 @@ def mistakes(x: Array, y: Array, out: Array, n: int) -> Iterator[Guess]:
 CHECK = CudaCheck(
     "add",
     "const float* x, const float* y, float* out, int n",
-    [case(6, 4), case(1, 32), case(64, 32), case(257, 256), case(500, 128), case(1100, 1024)],
+    [case(6, 4), case(1, 32), case(64, 32), case(257, 256), case(500, 128), case(1100, 1024), case(2100, 64)],
     reference,
     mistakes,
     budget=lambda counts: shared_out(counts, "store", size_of(counts, "n")),

@@ -46,7 +46,15 @@ def budget(counts: Counts) -> Finding | None:
 CHECK = CudaCheck(
     "look_up",
     "const float* table, const int* ids, float* out, int n, int width",
-    [case(8, 64), case(5, 8), case(4, 8, True), case(4, 6), case(1, 1), case(10, 131, True)],
+    [
+        case(8, 64),
+        case(5, 8),
+        case(4, 8, True),
+        case(4, 6),
+        case(1, 1),
+        case(10, 131, True),
+        case(6, 388, True),
+    ],
     reference,
     mistakes,
     budget,

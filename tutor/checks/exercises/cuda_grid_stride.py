@@ -10,7 +10,7 @@ from tutor.checks.tensors import EPS, Array, Expected, Random
 from tutor.text import count
 from tutor.verdict import Finding
 
-SHAPES = ((19, 2, 4), (1, 2, 32), (100, 3, 64), (256, 2, 64), (333, 1, 32), (1601, 3, 128))
+SHAPES = ((19, 2, 4), (1, 2, 32), (100, 3, 64), (256, 2, 64), (333, 1, 32), (1601, 3, 128), (3001, 12, 32))
 
 
 def case(n: int, blocks: int, block: int) -> Case:
@@ -37,9 +37,7 @@ def mistakes(a: float, x: Array, y: Array, n: int) -> Iterator[Guess]:
 
 
 def budget(counts: Counts) -> Finding | None:
-    n = size_of(counts, "n")
-    # The smallest case has blocks far short of a warp, so even a good kernel uses few lanes.
-    return shared_out(counts, "store", n) if n >= 100 else None
+    return shared_out(counts, "store", size_of(counts, "n"))
 
 
 CHECK = CudaCheck(

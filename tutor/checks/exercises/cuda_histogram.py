@@ -19,6 +19,9 @@ SHAPES = (
     (700, 2, 0, 256),
     (1500, 2, 200, 204),
     (3001, 3, 0, 256),
+    (40_001, 10, 0, 256),
+    # More of one bin for each thread than a byte can count.
+    (66_000, 1, 8, 12),
 )
 
 
@@ -63,7 +66,7 @@ def budget(counts: Counts) -> Finding | None:
         "and add each of the block's bins to counts once."
     )
     return at_most(counts, "global_atomics", allowed, complaint) or shared_out(
-        counts, "load", size_of(counts, "n")
+        counts, "load", size_of(counts, "n"), width=1
     )
 
 

@@ -51,7 +51,7 @@ def budget(counts: Counts) -> Finding | None:
     return (
         no_atomics(counts)
         or shared_out(counts, "load", n)
-        or in_rounds(counts, 64, "Let half of the threads add at once, round after round.")
+        or in_rounds(counts, "Let half of the threads add at once, round after round.")
     )
 
 

@@ -11,7 +11,8 @@ from tutor.checks.triton.softmax import SHIFT, relative_error, softmax
 from tutor.verdict import Finding
 
 BLOCK = 128
-_CENTRES = {"": 0, "large values": 1000, "all far below zero": -1000}
+# The last is a power of two, so that scaling it before the shift, as for exp2f, rounds nothing.
+_CENTRES = {"": 0, "large values": 1000, "all far below zero": -1000, "all below -1e12": -(2.0**40)}
 
 
 def case(rows: int, cols: int, remark: str = "") -> Case:
@@ -44,6 +45,10 @@ def shifted_by(x: Array, shift: Array | float) -> Array:
 def mistakes(x: Array, out: Array, cols: int) -> Iterator[Guess]:
     peak = x.max(1, keepdims=True)
     powers, threads = np.exp(x - peak), np.arange(cols) % BLOCK
+    if np.abs(peak).min() > 1e9:
+        yield Guess(
+            "The sum is lost beside so large a maximum. Subtract the maximum alone, then divide.", powers
+        )
     yield Guess("These are the exponentials: they were never divided by their sum.", powers)
     yield Guess("Every block works on row 0. Start at blockIdx.x * cols.", softmax(x)[[0] * len(x)])
     if (peak > 0).all():
@@ -76,7 +81,7 @@ def budget(counts: Counts) -> Finding | None:
     return (
         loads_at_most(counts, limit, 3 * elements, advice)
         or counts.coalesced()
-        or shared_out(counts, "load", 3 * elements)
+        or shared_out(counts, "load", 3 * elements, slack=2)
     )
 
 
@@ -91,6 +96,8 @@ CHECK = CudaCheck(
         case(2, 70, "all far below zero"),
         case(9, 300, "one value far above the rest"),
         case(2, 512),
+        case(1, 33, "all below -1e12"),
+        case(1, 4224),
     ],
     reference,
     mistakes,

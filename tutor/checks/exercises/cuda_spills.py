@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tutor.checks.answer import Answer
-from tutor.checks.cuda.budgets import at_most, covering, no_atomics, shared_out, size_of
+from tutor.checks.cuda.budgets import at_most, covering, no_atomics, shared_out, size_of, threads_of
 from tutor.checks.cuda.exercise import Case, Counts, CudaCheck, Guess, Launch, fresh, given, result
 from tutor.checks.cuda.program import helpers_of
 from tutor.checks.tensors import Array, Expected, Random
@@ -64,7 +64,7 @@ def budget(counts: Counts) -> Finding | None:
         at_most(counts, "global_store_bytes", 4 * MOST_STORES * POWERS * cols, rewrites)
         or no_atomics(counts)
         or at_most(counts, "global_load_bytes", 4 * MOST_LOADS * rows * cols, rereads)
-        or shared_out(counts, "store", POWERS * max(cols, 32))
+        or shared_out(counts, "store", POWERS * threads_of(counts))
     )
 
 

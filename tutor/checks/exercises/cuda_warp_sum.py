@@ -42,7 +42,8 @@ def budget(counts: Counts) -> Finding | None:
     complaint = "they go through shared memory. Pass them between the lanes with shuffles."
     # Where a row ends in the middle of a request, a good kernel wastes parts of sectors too.
     loads = None if cols % 32 else counts.coalesced() or shared_out(counts, "load", rows * cols)
-    return no_atomics(counts) or at_most(counts, "shared_requests", 0, complaint) or loads
+    stores = at_most(counts, "global_store_requests", 4 * rows, complaint.replace("shared", "global"))
+    return no_atomics(counts) or at_most(counts, "shared_requests", 0, complaint) or loads or stores
 
 
 CHECK = CudaCheck(

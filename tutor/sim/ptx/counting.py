@@ -8,12 +8,15 @@ from tutor.sim import counters
 from tutor.sim.ptx.flow import Flow
 from tutor.sim.ptx.spaces import Place
 from tutor.sim.ptx.state import Array
-from tutor.sim.ptx.syntax import Instruction, Number
+from tutor.sim.ptx.syntax import RESERVED, Instruction, Number
 
 
 def count_access(place: Place, flow: Flow) -> None:
+    if place.region.name == RESERVED.name:
+        return  # what cooperative groups do there is no part of the learner's budget
     group, tally = place.group, place.group.launch.counters
     counts, warps = tally.by_line[place.instruction.line], group.wave.warp[group.at]
+    group.wave.moved[f"{place.region.space}_{place.action}"][group.at] += place.width
     if place.action == "atomic":
         counts[f"{place.region.space}_atomics"] += len(group)
     if place.region.space == "shared":

@@ -27,7 +27,9 @@ def check_races(
     if changes is not None and len(changes) < len(cells):
         changes = changes.repeat(len(cells) // len(changes))
     who = who.repeat(parts) if parts > 1 else who
-    if conflict := region.races.visit(action, cells, who, tick, changes, group.wave.order.ordered):
+    # The read-only cache hears of no store, whatever lies between.
+    ordered = None if place.instruction.has("nc") else group.wave.order.ordered
+    if conflict := region.races.visit(action, cells, who, tick, changes, ordered):
         report_race(place, conflict.position // parts, conflict)
 
 
@@ -62,12 +64,25 @@ def report_race(place: Place, position: int, conflict: Conflict) -> None:
         missing = (
             "An atomic of block scope is atomic only within its block. Use the plain one, such as atomicAdd."
         )
+    elif instruction.has("nc"):
+        missing = (
+            "__ldg and const __restrict__ may read a stale copy: keep them for data that no thread writes."
+        )
     elif (
         earlier is instruction
         or (place.action, action, earlier.lines) == ("store", "load", instruction.lines)
         and _same(earlier, instruction)
     ):
         missing = "Nothing puts them in order. Give each thread its own element, or update it with an atomic."
+    elif (
+        not same_block
+        and launch.signals
+        and launch.fences
+        and launch.fences.covers(other, conflict.other_tick)
+    ):
+        missing = (
+            "A fence and a flag follow that, but this thread has not waited for that flag. Check its test."
+        )
     elif not same_block and launch.signals:
         missing = (
             "A flag orders two blocks only if the writer calls __threadfence() before the flag or atomic."
@@ -82,6 +97,10 @@ def report_race(place: Place, position: int, conflict: Conflict) -> None:
         missing = "They share a warp, but lanes need not move in step: a __syncthreads() or __syncwarp() is missing."
     else:
         missing = "No __syncthreads() lies between the two, so either may come first."
+    region = place.region
+    is_scalar = region.space == "shared" and region.view and not region.view.shape
+    if is_scalar and region.races and region.races.has_stored(me) and region.races.has_stored(other):
+        missing += f" If each thread should have its own {region.name}, drop __shared__."
     what = f"{place.describe(position)} at line {instruction.line}"
     rival = (
         f"{launch.thread_name(other, with_block=not same_block)} {VERBS[action]} it at line {earlier.line}"

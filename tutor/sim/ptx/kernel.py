@@ -1,6 +1,7 @@
 """Launches a kernel: checks the launch, binds its arguments, and runs it a wave of blocks at a time."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -154,7 +155,9 @@ class Kernel:
         if launch.polls:
             size = min(_RESIDENT_THREADS // threads, _RESIDENT_BLOCKS)
         for first in range(0, blocks, size):
-            Scheduler(Wave(launch, first, min(size, blocks - first)), self.function, self._flow).run()
+            wave = Wave(launch, first, min(size, blocks - first))
+            Scheduler(wave, self.function, self._flow).run()
+            launch.counters.busiest |= Counter({name: int(moved.max()) for name, moved in wave.moved.items()})
             launch.spaces.end_wave()
 
 

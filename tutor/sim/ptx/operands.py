@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 
 from tutor.sim.ptx.state import Array, Group, Step
-from tutor.sim.ptx.syntax import TYPES, Instruction, Number, Operand, Register, Several, Symbol, registers_in
+from tutor.sim.ptx.syntax import (
+    RESERVED,
+    TYPES,
+    Instruction,
+    Number,
+    Operand,
+    Register,
+    Several,
+    Symbol,
+    registers_in,
+)
 from tutor.verdict import Unsupported
 
 Reader = Callable[[Group], Array]
@@ -105,6 +115,8 @@ def _symbol(group: Group, symbol: Symbol) -> Array:
         return np.asarray(number // (1, size[0], size[0] * size[1])[at] % size[at])
     if name in _SPECIAL:
         return np.atleast_1d(_SPECIAL[name](group))
+    if name == "%reserved_smem_offset_1":
+        return np.array([launch.spaces.address_of(RESERVED.name, group.frame)])
     if name.startswith("%envreg"):
         raise Unsupported("A grid-wide barrier needs a cooperative launch, which the simulator cannot do.")
     if name.startswith("%"):

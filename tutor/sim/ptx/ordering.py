@@ -33,6 +33,11 @@ class Fences:
     def index(self, who: Array) -> Array:
         return np.asarray((who >> THREAD_BITS) * self.per_block + (who & _THREAD))
 
+    def covers(self, who: int, tick: int) -> bool:
+        """Whether some flag, raised after a fence, vouches for what this thread did then."""
+        thread = self.index(np.array(who))
+        return any(self.clocks[clock][_DEVICE, thread] >= tick for clock in {*self.at_flag.values()})
+
     def keep(self, clock: Array) -> int:
         if len(self.clocks) * clock.size > _MOST_CLOCK_ENTRIES:
             raise Unsupported(

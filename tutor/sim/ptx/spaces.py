@@ -10,7 +10,7 @@ from tutor.sim.memory import GIVEN, Buffer, Origin, View
 from tutor.sim.ptx.operands import constant
 from tutor.sim.ptx.stack import DEPOT
 from tutor.sim.ptx.state import Array, Frame, Group, Launch, Wave, fail
-from tutor.sim.ptx.syntax import TYPES, Function, Instruction, Number, Variable, source_name
+from tutor.sim.ptx.syntax import RESERVED, TYPES, Function, Instruction, Number, Variable, source_name
 from tutor.sim.races import Action, Races
 from tutor.text import count
 from tutor.verdict import Fault, Kind, Unsupported, finding_at
@@ -82,6 +82,7 @@ class Spaces:
     def address_of(self, name: str, frame: Frame) -> int:
         module = self._launch.module
         variable = frame.flow.function.variables.get(name) or module.variables.get(name)
+        variable = RESERVED if name == RESERVED.name else variable
         if name in module.functions:
             return list(module.functions).index(name) + 1
         if variable and variable.space == "local":
@@ -115,7 +116,7 @@ class Spaces:
         private = space in ("shared", "local")
         state = (
             self._launch.origins.state(Origin("fresh", (), "Nothing has written this memory."))
-            if private
+            if private and variable is not RESERVED
             else GIVEN
         )
         buffer, view = Buffer(np.zeros(copies * stride, np.uint8), 16, state), None

@@ -1,6 +1,7 @@
 """The executor's state: a launch, the wave of blocks at hand, call frames and groups of threads."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,6 +68,8 @@ class Launch:
     races: dict[frozenset[int | None], Race] = field(default_factory=dict)
     races_seen: int = 0
     undefined_use: Finding | None = None
+    # The first barrier that a block passed without some of its threads, which had returned.
+    partial_barrier: Instruction | None = None
     # For each Origin, the first store that took it to global memory.
     undefined_stores: dict[int, Instruction] = field(default_factory=dict)
 
@@ -122,6 +125,8 @@ class Wave:
         self.warp, self.lane = self.block * self.warps_per_block + (self.thread >> 5), self.thread & 31
         self.who = (self.block + first_block) << THREAD_BITS | self.thread
         self.order = WaveOrder(first_block, blocks, launch.threads_per_block, launch.fences)
+        # For Counters.busiest.
+        self.moved: defaultdict[str, Array] = defaultdict(lambda: np.zeros(self.size, np.int64))
         # Asynchronous copies that nobody has waited for, and how many batches each thread has committed.
         self.in_flight: list[Any] = []
         self.batches = np.zeros(self.size, np.int32)

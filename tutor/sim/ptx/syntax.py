@@ -125,6 +125,10 @@ class Variable:
     is_array: bool = False
 
 
+# Every block has it. Cooperative groups wider than a warp meet there.
+RESERVED = Variable("the system's shared memory", "shared", "b8", 1024, is_array=True)
+
+
 @dataclass(eq=False)
 class Function:
     name: str

@@ -123,6 +123,8 @@ class Waiting:
                 self._launch.counters.by_line[stop.instruction.line]["barriers"] += int(
                     (complete & (living > 0)).sum()
                 )
+                if (living[complete & (living > 0)] < self._launch.threads_per_block).any():
+                    self._launch.partial_barrier = self._launch.partial_barrier or stop.instruction
                 if stop.instruction.has("red"):
                     _reduce(group, stop.instruction)
                 if complete.all() and not self._launch.fences:

@@ -1,5 +1,5 @@
-// expect: clean
 // launch: k<<<1, 64>>>(f32[200]=rand, f32[256], 50)
+// expect: clean
 #include <cuda_pipeline.h>
 __global__ void k(const float4* in, float4* out, int n) {
     __shared__ float4 s[64];

@@ -1,5 +1,5 @@
-// expect: uninitialized
 // launch: k<<<1, 32>>>(f32[32]=rand, f32[32])
+// expect: uninitialized
 #include <cuda_pipeline.h>
 __global__ void k(const float* in, float* out) {
     __shared__ float s[32];

@@ -1,5 +1,5 @@
-// expect: clean
 // launch: k<<<1, 96>>>(i32[96]=rand, i32[4])
+// expect: clean
 __global__ void k(const int* in, int* out) {
     __shared__ int total, most, count, bits;
     if (threadIdx.x == 0) total = most = count = bits = 0;
