@@ -23,7 +23,9 @@ RECORDINGS = [
 ]
 # For each kernel, how the names of its inexact counters begin.
 INEXACT = {
-    "publish_by_flag": "global_load",  # how often a flag is polled is a matter of timing
+    # How often a flag is polled is a matter of timing.
+    **dict.fromkeys(("publish_by_flag", "flags_for_each_block", "ping_pong_on_one_flag"), "global_load"),
+    **{f"grid_barrier_{kind}": "global_load" for kind in ("by_generation", "every_thread", "top_bit")},
     # printf has traffic of its own.
     **dict.fromkeys(("whole_program", "printf_formats"), "global"),
     # The GPU counts accesses through generic pointers, wherever they lead.

@@ -37,6 +37,7 @@ _ADVICE = (
         r'namespace "std" has no member',
         "Most of the standard library is host code. Use min, max, fmaxf and the like.",
     ),
+    (r"more than one instance of overloaded", "Give its arguments one type, as in sqrtf((float)n)."),
     (r"initializer not allowed for __shared__", "Shared memory starts undefined: have the threads fill it."),
     (r"uses too much shared data", "Static shared memory is limited to 48 KB a block."),
 )

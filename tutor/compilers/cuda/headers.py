@@ -48,6 +48,11 @@ fmin fmod frexp hypot ldexp lgamma llrint llround log log10 log1p log2 lrint lro
 remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc
 """
 _OTHERS_IN_STD = "size_t ptrdiff_t printf abs labs llabs isnan isinf isfinite signbit memcpy memset"
+# For pow(2, i) and pow(x, 2.0), which none of NVRTC's overloads fits best. The array refuses classes.
+_MIXED_POWER = """
+template <class A, class B, class = char[!__is_class(A) && !__is_class(B)]>
+inline __device__ double pow(A a, B b) { return pow((double)a, (double)b); }
+"""
 
 
 def _prelude() -> str:
@@ -62,6 +67,7 @@ def _prelude() -> str:
             "#pragma once",
             *(f"#define {name} {value}" for name, value in macros.items()),
             "typedef unsigned int uint; typedef unsigned short ushort; typedef unsigned long ulong;",
+            _MIXED_POWER,
             f"namespace std {{ {' '.join(f'using ::{name};' for name in in_std)} }}\n",
         )
     )

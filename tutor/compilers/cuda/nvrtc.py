@@ -95,8 +95,12 @@ def compile_cuda(
 
 def _is_plain(declaration: Declaration, text: str) -> bool:
     """A macro may stand for __device__, and then only the compiler can tell."""
-    macros = re.findall(r"#\s*define\s+(\w+)[^\n]*__(?:device|global)__", text)
-    return not any(re.search(rf"\b{macro}\b", declaration.head) for macro in macros)
+    definitions = re.findall(r"#\s*define\s+(\w+)((?:\\\n|[^\n])*)", text)
+    words, before = {*re.findall(r"\w+", declaration.head)}, 0
+    while len(words) > before:
+        before = len(words)
+        words.update(*(re.findall(r"\w+", body) for name, body in definitions if name in words))
+    return not words & {"__device__", "__global__"}
 
 
 def _run(

@@ -28,6 +28,24 @@ def code_only(text: str) -> str:
     return _NOT_CODE.sub(lambda found: blank(found[0]), text)
 
 
+def _balanced_code(text: str) -> str:
+    """Without `#if 0`, and with only the first of several branches that each open or close a brace."""
+    code, opened = code_only(text), list[tuple[int, str]]()
+    for found in _NOT_CODE.finditer(text):
+        if not (directive := re.match(r"\s*#\s*(if|el|endif)(\s+0\s*(?://.*)?$)?", found[0])):
+            continue
+        kind = "never" if directive[2] else directive[1]
+        if directive[1] != "if" and opened:
+            start, ended = opened.pop()
+            branch = code[start : found.start()]
+            if ended == "never" or (ended == "el" and branch.count("{") != branch.count("}")):
+                code = code[:start] + blank(branch) + code[found.start() :]
+            kind = "if" if ended == "never" else kind
+        if directive[1] != "endif":
+            opened.append((found.end(), kind))
+    return code
+
+
 @dataclass(frozen=True)
 class Declaration:
     start: int
@@ -68,12 +86,12 @@ class Declaration:
 
 
 def declarations(text: str) -> list[Declaration]:
-    return _between(code_only(text), 0, len(text))
+    return _between(_balanced_code(text), 0, len(text))
 
 
 def member_functions(text: str) -> list[Declaration]:
     """Of the classes at the top level, whether defined there or only declared."""
-    code = code_only(text)
+    code = _balanced_code(text)
     classes = (
         found for found in _between(code, 0, len(code)) if _CLASS.match(found.head) and "{" in found.code
     )

@@ -50,10 +50,11 @@ def assemble(ptx: str, arch: str | None = None, options: Sequence[str] = ()) -> 
             ):
                 break
             ptx = re.sub(r"(\.version\s+)[\d.]+", rf"\g<1>{newest[1]}", ptx, count=1)
-    error = re.search(r"(?:line (\d+); )?(?:error|fatal)\s*: (.*)", run.stderr)
-    words = clip(error[2] if error else run.stderr.strip(), 300).rstrip(".")
+    error = re.search(r"(?:line \d+; )?(?:error|fatal)\s*: (.*)", run.stderr)
+    words = clip(error[1] if error else run.stderr.strip(), 300).rstrip(".")
     if "is not defined for option" in words:
         raise Unsupported(f"The installed ptxas does not know the target {arch}.")
-    line = int(error[1]) if error and error[1] else None
+    place = re.search(r"\bline (\d+)", error[0] if error else "")
+    line = int(place[1]) if place else None
     advice = " Look for a missing semicolon, here or on the line before." if "syntax error" in words else ""
     raise Fault(Finding("compile", f"ptxas rejects this: {words}.{advice}", line))

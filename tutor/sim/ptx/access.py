@@ -6,7 +6,7 @@ import numpy as np
 
 from tutor.sim.memory import STATE, UNDEFINED, Origin
 from tutor.sim.numeric import unsigned
-from tutor.sim.ptx import calls
+from tutor.sim.ptx import calls, polls
 from tutor.sim.ptx.counting import count_access
 from tutor.sim.ptx.flow import Flow, is_coherent_read
 from tutor.sim.ptx.hazards import check_races, report_race
@@ -132,7 +132,7 @@ def _load(instruction: Instruction, flow: Flow) -> Step:
             if checked:
                 check_races(place, "load", index, size, None, group.launch.tick(instruction))
             if coherent:
-                group.wave.order.acquire(place.group.threads, flags_at(place))
+                polls.look(place, flow, flags_at(place))
             count_access(place, flow)
             for at, write in enumerate(writers):
                 write(
@@ -173,7 +173,8 @@ def _store(instruction: Instruction, flow: Flow) -> Step:
             index, buffer, tick = elements(place, size), place.region.buffer, launch.tick(instruction)
             new = _vector(place, [unsigned(read(group)) for read in readers])
             memory = buffer.typed(new.dtype)
-            changes = memory.take(index) != new
+            old = memory.take(index)
+            changes = old != new
             if buffer.maybe_undefined and not changes.all():
                 changes |= launch.origins.are_fresh(buffer.states_at(index, size))
             # Flags are integers; volatile floats are data, and stay checked as such.
@@ -193,18 +194,23 @@ def _store(instruction: Instruction, flow: Flow) -> Step:
                 marks = _vector(place, [np.zeros(1, STATE) if mark is None else mark for mark in own])
             note_stored(place, index, size, marks, changes)
             if is_flag:
-                release(place, tick, np.ones(len(place.group), bool), False)
+                release(place, tick, np.ones(len(place.group), bool), old[:: len(sources)], False)
+            if launch.fences and launch.fences.history and (not is_flag or len(sources) > 1):
+                launch.fences.forget(flags_at(place), place.width)
             count_access(place, flow)
 
     return step
 
 
-def release(place: Place, tick: int, wrote: Array, acquire_in_turn: bool) -> None:
+def release(place: Place, tick: int, wrote: Array, found: Array, acquire_in_turn: bool) -> None:
+    """`found` is what each thread found in its flag."""
     order, instruction = place.group.wave.order, place.instruction
     if instruction.has("release", "acq_rel"):
         order.fence(place.group.threads, tick, not instruction.has("cta"))
     if wrote.any():
-        order.release(place.group.threads[wrote], flags_at(place)[wrote], tick, acquire_in_turn)
+        order.release(
+            place.group.threads[wrote], flags_at(place)[wrote], unsigned(found)[wrote], tick, acquire_in_turn
+        )
 
 
 @builds("cvta")

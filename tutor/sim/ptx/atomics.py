@@ -4,6 +4,7 @@ import numpy as np
 
 from tutor.sim.atomics import KINDS, apply_atomic
 from tutor.sim.numeric import unsigned
+from tutor.sim.ptx import polls
 from tutor.sim.ptx.access import MODIFIERS, elements, flags_at, note_stored, places_of, release, undefined_at
 from tutor.sim.ptx.counting import count_access
 from tutor.sim.ptx.flow import Flow
@@ -37,8 +38,14 @@ def _atomic(instruction: Instruction, flow: Flow) -> Step:
             memory, parts = place.region.buffer.typed(dtype), len(index) // len(place.group)
             before, found = unsigned(memory[index]), undefined_at(place, index, dtype.itemsize)
             operands = [np.array(place.group.full(read(place.group))).view(dtype) for read in readers]
-            seen = apply_atomic(kind, memory, index, operands, used)
+            seen = apply_atomic(
+                kind, memory, index, operands, used or bool(group.launch.fences and group.launch.polls)
+            )
             changes = unsigned(memory[index]) != before
+            if (passed_through := (unsigned(seen) != before) & ~changes).any():
+                changes |= np.isin(
+                    index, index[passed_through]
+                )  # a counter that has wrapped round to its start
             if found is not None:
                 changes |= found != 0
             if group.launch.fences:
@@ -51,8 +58,9 @@ def _atomic(instruction: Instruction, flow: Flow) -> Step:
                     else changes
                 )
                 if used:
-                    group.wave.order.acquire(place.group.threads, flags_at(place))
-                release(place, tick, wrote[::parts], used)
+                    only_looks = kind in ("add", "or") and not operands[0].any()
+                    polls.look(place, flow, flags_at(place), changes_nothing=only_looks)
+                release(place, tick, wrote[::parts], seen.view(whole), used)
             check_races(place, "atomic", index, dtype.itemsize, changes, tick)
             if instruction.has("cta") and place.region.space == "global":
                 check_scope(place, index, dtype.itemsize, changes, tick)

@@ -19,6 +19,7 @@ from tutor.sim.ptx.syntax import (
 # These end a node, because threads may part, wait or leave there.
 WARP_OPCODES = ("shfl", "vote", "match", "redux")
 _ENDINGS = ("bra", "brx", "call", "ret", "exit", "trap", "bar", "barrier", *WARP_OPCODES)
+_REPEATABLE = ("setp", "add", "sub", "and", "or", "xor", "shl", "shr", "cvt", "mov")
 
 
 @dataclass(eq=False)
@@ -88,6 +89,13 @@ class Flow:
             register.name for instruction in self.instructions for register in instruction.results
         }
         self.merged = merged_accesses([node.body for node in self.nodes], self.instructions)
+        # For a look at a flag whose value is only compared: the instructions from it to the comparison.
+        self.compared_polls = {
+            poll: chain
+            for node in self.nodes
+            for at, poll in enumerate(node.body)
+            if is_coherent_read(poll) and (chain := self._path_to_comparison(poll, node.body[at + 1 :]))
+        }
         self.read_before_written = self._live_at_entry()
         self.unchecked_loads = {
             *(i for loop in self.loops for i in loop.steered_by if is_coherent_read(i)),
@@ -144,6 +152,25 @@ class Flow:
                 changed |= needed.keys() != live[node].keys()
                 live[node] = needed
         return live[self.entry]
+
+    def _path_to_comparison(self, poll: Instruction, rest: list[Instruction]) -> list[Instruction]:
+        chain = [poll]
+        while chain[-1].opcode != "setp":
+            users = self.users_of(chain[-1])
+            if (
+                len(users) != 1
+                or users[0] not in rest
+                or users[0] in chain
+                or users[0].opcode not in _REPEATABLE
+            ):
+                return []
+            chain += users
+        stretch = rest[: rest.index(chain[-1]) + 1]
+        for link in chain[1:]:
+            later = stretch[stretch.index(link) :] if link in stretch else None
+            if later is None or any(set(link.sources).intersection(other.results) for other in later):
+                return []
+        return chain[1:] if all(len(link.results) == 1 and not link.guard for link in chain) else []
 
     def _first_guesses(self) -> Iterator[Instruction]:
         """A plain load that only seeds a compare-and-swap is no race: a stale value just costs a retry."""

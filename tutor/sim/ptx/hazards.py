@@ -60,43 +60,7 @@ def report_race(place: Place, position: int, conflict: Conflict) -> None:
     earlier = launch.ticks[conflict.other_tick - 1]
     action: Action = "store" if earlier.opcode == "st" else conflict.other_action
     same_block = me >> THREAD_BITS == other >> THREAD_BITS
-    if place.action == action == "atomic":
-        missing = (
-            "An atomic of block scope is atomic only within its block. Use the plain one, such as atomicAdd."
-        )
-    elif instruction.has("nc"):
-        missing = (
-            "__ldg and const __restrict__ may read a stale copy: keep them for data that no thread writes."
-        )
-    elif (
-        earlier is instruction
-        or (place.action, action, earlier.lines) == ("store", "load", instruction.lines)
-        and _same(earlier, instruction)
-    ):
-        missing = "Nothing puts them in order. Give each thread its own element, or update it with an atomic."
-    elif (
-        not same_block
-        and launch.signals
-        and launch.fences
-        and launch.fences.covers(other, conflict.other_tick)
-    ):
-        missing = (
-            "A fence and a flag follow that, but this thread has not waited for that flag. Check its test."
-        )
-    elif not same_block and launch.signals:
-        missing = (
-            "A flag orders two blocks only if the writer calls __threadfence() before the flag or atomic."
-        )
-    elif not same_block:
-        missing = (
-            "Nothing orders different blocks, not even __syncthreads(). Use an atomic, or a second launch."
-        )
-    elif me >> 5 == other >> 5 and any(i.opcode in WARP_OPCODES for i in launch.ticks[conflict.other_tick :]):
-        missing = "They share a warp, but a shuffle or vote does not order memory: a __syncwarp() is missing."
-    elif me >> 5 == other >> 5:
-        missing = "They share a warp, but lanes need not move in step: a __syncthreads() or __syncwarp() is missing."
-    else:
-        missing = "No __syncthreads() lies between the two, so either may come first."
+    missing = _what_is_missing(place, me, replace(conflict, other_action=action))
     region = place.region
     is_scalar = region.space == "shared" and region.view and not region.view.shape
     if is_scalar and region.races and region.races.has_stored(me) and region.races.has_stored(other):
@@ -110,6 +74,35 @@ def report_race(place: Place, position: int, conflict: Conflict) -> None:
     sides = Touch(other, action, earlier.line), Touch(me, place.action, instruction.line)
     finding = finding_at("race", f"T{what[1:]}, and {rival}. {missing}", lines)
     launch.found_race(Race(finding, element, *sides))
+
+
+def _what_is_missing(place: Place, me: int, conflict: Conflict) -> str:
+    launch, instruction, other = place.group.launch, place.instruction, conflict.other_program
+    earlier, actions = launch.ticks[conflict.other_tick - 1], (conflict.other_action, place.action)
+    if actions == ("atomic", "atomic"):
+        return (
+            "An atomic of block scope is atomic only within its block. Use the plain one, such as atomicAdd."
+        )
+    if instruction.has("nc"):
+        return "__ldg and const __restrict__ may read a stale copy: keep them for data that no thread writes."
+    in_place = (
+        actions == ("load", "store") and earlier.lines == instruction.lines and _same(earlier, instruction)
+    )
+    if earlier is instruction or in_place:
+        return "Nothing puts them in order. Give each thread its own element, or update it with an atomic."
+    if me >> THREAD_BITS != other >> THREAD_BITS:
+        if not launch.signals:
+            return "Nothing orders different blocks, not even __syncthreads(). Use an atomic, or a second launch."
+        if launch.fences and conflict.other_action == "load":
+            return "No lock or flag holds this thread back until that load is done."
+        if launch.fences and launch.fences.covers(other, conflict.other_tick):
+            return "A fence and a flag follow that, but this thread has not waited for that flag. Check its test."
+        return "A flag orders two blocks only if the writer calls __threadfence() before the flag or atomic."
+    if me >> 5 != other >> 5:
+        return "No __syncthreads() lies between the two, so either may come first."
+    if any(between.opcode in WARP_OPCODES for between in launch.ticks[conflict.other_tick :]):
+        return "They share a warp, but a shuffle or vote does not order memory: a __syncwarp() is missing."
+    return "They share a warp, but lanes need not move in step: a __syncthreads() or __syncwarp() is missing."
 
 
 def _same(load: Instruction, store: Instruction) -> bool:

@@ -12,7 +12,7 @@ from tutor.sim.counters import Counters
 from tutor.sim.memory import KERNEL, UNDEFINED, Origins, View
 from tutor.sim.ptx.flow import Flow
 from tutor.sim.ptx.ordering import Fences
-from tutor.sim.ptx.scheduler import Scheduler, weight_of
+from tutor.sim.ptx.scheduler import LEAST_THREADS, Scheduler, weight_of
 from tutor.sim.ptx.spaces import Layout, Region, Spaces
 from tutor.sim.ptx.state import Launch, OutOfWork, Size, Wave
 from tutor.sim.ptx.syntax import Function, Module, PtxError, Symbol, Variable
@@ -100,8 +100,9 @@ class Kernel:
                 raise
             if not (launch.races or launch.undefined_use):
                 raise Unsupported(
-                    f"This launch passes the simulator's limit on work, {work_limit:,} thread-steps. "
-                    "Use fewer threads or shorter loops: a small launch shows the same faults."
+                    f"This launch passes the simulator's limit on work, {work_limit:,} thread-steps, where every "
+                    f"step counts as at least {LEAST_THREADS:,} threads. "
+                    "Use shorter loops or fewer threads: a small launch shows the same faults."
                 ) from None
         found = [*(race.finding for race in launch.races.values()), launch.undefined_use, stopped]
         if stopped and (
@@ -149,7 +150,7 @@ class Kernel:
             r.name in f.read for f in flows for i in f.instructions if i.opcode == "atom" for r in i.results
         )
         launch.signals = launch.polls or any(tickets)
-        launch.fences = Fences(launch.grid, threads) if self._fences else None
+        launch.fences = Fences(launch.grid, threads, launch.polls) if self._fences else None
         per_block = self._bytes_of("shared") + launch.dynamic_shared + threads * self._bytes_of("local")
         size = max(1, min(_WAVE_THREADS // threads, _WAVE_BYTES // max(per_block, 1)))
         if launch.polls:

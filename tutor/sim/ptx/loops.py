@@ -15,6 +15,8 @@ from tutor.verdict import Fault, finding_at
 _FIRST_LOOK = 64
 # A loop whose counters step evenly and miss its bound is blamed after this many trips, if the data is smaller too.
 _PATIENCE = 1 << 14
+# At so many looks in a row, the same distance from the bound is no chance.
+_WRAPS = 6
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class LoopWatch:
     _earlier: _Snapshot | None = None
     _latest: _Snapshot | None = None
     _last_poll: _Snapshot | None = None
+    _repeats: int = 0
 
     def restart(self) -> None:
         self.trips, self._earlier, self._latest = 0, None, None
@@ -93,15 +96,30 @@ class LoopWatch:
             (_trips_left(test, old[group.at], new[group.at]) for test, old, new in courses), default=inf
         )
         self.counting_down = left < 2**30
+        self._repeats = self._repeats + 1 if self._is_as_at_last_look(group) else 0
+        self.counting_down &= not self._repeats
+        if self._repeats >= _WRAPS and not self.loop.reads_memory and self.trips > _PATIENCE:
+            self.blame("This loop's counter wraps round before it can reach its bound. Give it a wider type.")
         if not self.counting_down:
             largest = max((region.size for region in launch.spaces.regions), default=0)
-            if self.trips > max(_PATIENCE, largest) and self._is_predictable(group, now):
+            # One that is about to step over its bound may yet change its step, as Euclid's algorithm does.
+            nearing = any(
+                (abs(new) < abs(old))[group.at].any() for old, new in zip(before.gaps, now.gaps, strict=True)
+            )
+            if self.trips > max(_PATIENCE, largest) and not nearing and self._is_predictable(group, now):
                 self.blame_as_endless()
             return
         too_far = self.loop.has_one_exit and left * (now.work - before.work) > 4 * launch.work_limit
         # A value that jumps about may seem to creep towards the bound for one trip.
         if too_far and self._is_predictable(group, now):
             raise OutOfWork
+
+    def _is_as_at_last_look(self, group: Group) -> bool:
+        """Whether a counter that is heading for the bound has got nowhere in all the trips since."""
+        if not (self.counting_down and self._earlier and self._latest):
+            return False
+        pairs = zip(self._earlier.gaps, self._latest.gaps, strict=True)
+        return all(np.array_equal(old[group.at], new[group.at]) for old, new in pairs)
 
     def _is_predictable(self, group: Group, now: _Snapshot) -> bool:
         """False for a search or a random walk, which may end on any trip, and so runs to the limit on work."""

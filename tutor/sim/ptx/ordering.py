@@ -1,6 +1,9 @@
 """What puts one thread's access before another's: barriers, warp operations, and fences with flags."""
 
 import math
+from collections import deque
+from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 
@@ -16,18 +19,22 @@ _THREAD = (1 << THREAD_BITS) - 1
 _RAN, _BLOCK, _DEVICE = range(3)
 _MOST_CLOCK_ENTRIES = 1 << 27
 _EXACT_RELEASES = 1 << 22
+_REMEMBERED_STATES = 16
 
 
 class Fences:
     """Vector clocks for flags, kept only for kernels that have a fence. A clock has a tick for every thread."""
 
-    def __init__(self, grid: tuple[int, ...], per_block: int) -> None:
+    def __init__(self, grid: tuple[int, ...], per_block: int, polls: bool) -> None:
+        self.polls = polls
         self.per_block, self.threads = per_block, math.prod(grid) * per_block
         self.fenced = np.zeros((3, self.threads), np.int32)
         # Clocks never change, so that many threads can share one by its number. Number 0 knows nothing.
         self.clocks = [np.zeros((3, self.threads), np.int32)]
         self.known = np.zeros(self.threads, np.int64)
         self.at_flag: dict[int, int] = {}
+        # In a kernel that polls: each flag's last few values with their clocks, oldest first and with no gap.
+        self.history: dict[int, deque[tuple[np.generic, int]]] = {}
         self._merged: dict[tuple[int, int], int] = {}
 
     def index(self, who: Array) -> Array:
@@ -37,6 +44,14 @@ class Fences:
         """Whether some flag, raised after a fence, vouches for what this thread did then."""
         thread = self.index(np.array(who))
         return any(self.clocks[clock][_DEVICE, thread] >= tick for clock in {*self.at_flag.values()})
+
+    def forget(self, flags: Array, width: int) -> None:
+        """For flags that have changed in a way that was not followed."""
+        followed = np.array(list(self.history), np.int64)
+        # Shared flags are negative, and count downwards.
+        bytes_changed = np.abs(flags)[:, None] + np.arange(width)
+        for flag in followed[np.isin(np.abs(followed), bytes_changed)].tolist():
+            del self.history[flag]
 
     def keep(self, clock: Array) -> int:
         if len(self.clocks) * clock.size > _MOST_CLOCK_ENTRIES:
@@ -161,18 +176,41 @@ class WaveOrder:
 
     def acquire(self, threads: Array, flags: Array) -> None:
         if self._fences and self._fences.at_flag:
-            distinct, which = np.unique(flags, return_inverse=True)
-            clocks = np.array([self._fences.at_flag.get(flag, 0) for flag in distinct.tolist()])[which]
+            self.learn(threads, self.released_at(flags))
+
+    def learn(self, threads: Array, clocks: Array) -> None:
+        if self._fences and clocks.any():
             self._fences.learn(threads + self._first, clocks)
 
-    def release(self, threads: Array, flags: Array, tick: int, acquire_in_turn: bool) -> None:
+    def released_at(self, flags: Array) -> Array:
+        assert self._fences
+        distinct, which = np.unique(flags, return_inverse=True)
+        return np.asarray(np.array([self._fences.at_flag.get(flag, 0) for flag in distinct.tolist()])[which])
+
+    def earlier_states(self, flags: Array, width: int) -> Iterator[tuple[Array, Array, Array]]:
+        """Going back in time, for each of the flags: whether its state is known, its value and its clock."""
+        assert self._fences
+        distinct, which = np.unique(flags, return_inverse=True)
+        for states in zip_longest(
+            *(reversed(self._fences.history.get(flag, ())) for flag in distinct.tolist())
+        ):
+            rows = [(1, *state) if state and state[0].itemsize == width else (0, 0, 0) for state in states]
+            known, values, clocks = np.array(rows, np.uint64)[which].T
+            yield known != 0, values, clocks.astype(np.int64)
+
+    def release(self, threads: Array, flags: Array, found: Array, tick: int, acquire_in_turn: bool) -> None:
         """With `acquire_in_turn`, each thread also learns what those ahead of it released, as with a ticket."""
-        fences = self._fences
-        if not fences or not fences.fenced[_BLOCK].any():
+        if not (fences := self._fences):
             return
         exact = len(threads) * fences.threads <= _EXACT_RELEASES
+        has_room = (len(fences.clocks) + len(threads)) * 3 * fences.threads <= _MOST_CLOCK_ENTRIES // 8
+        follows = fences.polls and exact and has_room
         distinct = np.unique(flags)
-        if exact and acquire_in_turn:
+        if fences.history and not follows:
+            fences.forget(distinct, found.itemsize)
+        if not (follows or fences.fenced[_BLOCK].any()):
+            return
+        if follows or (exact and acquire_in_turn):
             turns = [np.array([at]) for at in range(len(threads))]
         elif len(distinct) * fences.threads <= _EXACT_RELEASES:
             turns = [np.flatnonzero(flags == flag) for flag in distinct]
@@ -180,6 +218,9 @@ class WaveOrder:
             turns = [np.arange(len(threads))]  # one clock for all can hide a race, but never invents one
         for turn in turns:
             own, places = threads[turn], np.unique(flags[turn]).tolist()
+            if follows:
+                states = fences.history.setdefault(places[0], deque(maxlen=_REMEMBERED_STATES))
+                states.append((found[turn[0]], fences.at_flag.get(places[0], 0)))
             earlier = {
                 *(fences.at_flag.get(flag, 0) for flag in places),
                 *np.unique(fences.known[own + self._first]).tolist(),

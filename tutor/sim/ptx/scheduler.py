@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from tutor.sim.ptx import access, atomics, calls, copies, floats, integers, packed, warps  # noqa: F401 (they register instructions)
+from tutor.sim.ptx import access, atomics, calls, copies, floats, integers, packed, polls, warps  # noqa: F401 (they register instructions)
 from tutor.sim.ptx.flow import WARP_OPCODES, Flow, Loop, Node
 from tutor.sim.ptx.loops import LoopWatch
 from tutor.sim.ptx.operands import reader, unsupported
@@ -70,6 +70,11 @@ def _guarded(instruction: Instruction, step: Step) -> Step:
 def _plan(node: Node, flow: Flow) -> Plan:
     if node.plan is None:
         steps, collective = [_build(_step, instruction, flow) for instruction in node.body], None
+        built = dict(zip(node.body, steps, strict=True))
+        for poll in filter(flow.compared_polls.get, node.body):
+            chain = flow.compared_polls[poll]
+            conclude = polls.concluding(poll, chain[-1], [built[link] for link in chain])
+            steps.insert(steps.index(built[chain[-1]]) + 1, conclude)
         if node.ending and node.ending.opcode in WARP_OPCODES:
             collective = _build(warps.warp_operation, node.ending, flow)
         node.plan = Plan(steps, weight_of(node), collective)

@@ -125,6 +125,8 @@ class Wave:
         self.warp, self.lane = self.block * self.warps_per_block + (self.thread >> 5), self.thread & 31
         self.who = (self.block + first_block) << THREAD_BITS | self.thread
         self.order = WaveOrder(first_block, blocks, launch.threads_per_block, launch.fences)
+        # Looks at flags whose comparison is still to come: the threads, the flags and their width.
+        self.looks: dict[Instruction, list[tuple[Group, Array, int]]] = {}
         # For Counters.busiest.
         self.moved: defaultdict[str, Array] = defaultdict(lambda: np.zeros(self.size, np.int64))
         # Asynchronous copies that nobody has waited for, and how many batches each thread has committed.

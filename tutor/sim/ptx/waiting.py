@@ -135,9 +135,10 @@ class Waiting:
     def _deadlock(self) -> NoReturn:
         for sleeper in self._sleepers:
             name = sleeper.group.name(0)
-            sleeper.watch.blame(
-                f"T{name[1:]} spins here until memory changes, and no thread that can still run will change it."
-            )
+            cause = "never leaves this loop: it has reached values that another trip does not change."
+            if sleeper.watch.loop.polls:
+                cause = "spins here until memory changes, and no thread that can still run will change it."
+            sleeper.watch.blame(f"T{name[1:]} {cause}")
         wave, stops = (
             self._wave,
             sorted(self._stops.values(), key=lambda stop: (not stop.in_warp, stop.node.rank)),
